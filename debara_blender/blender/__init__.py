@@ -1,0 +1,1 @@
+"""Everything that touches bpy. Nothing here imports torch."""

@@ -1,0 +1,1 @@
+"""Generate, complete and rearrange, and the worker process that serves them."""

@@ -1,0 +1,1 @@
+"""Rooms and their geometry, in numpy and shapely."""

@@ -1,0 +1,198 @@
+"""All there is to know about each category of furniture."""
+
+import difflib
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from ..errors import DebaraError
+
+Size = tuple[float, float, float]  # width, depth, height
+
+
+class Mount(Enum):
+    """What holds a piece that rests on no other."""
+
+    FLOOR = auto()
+    FLAT = auto()  # lies on the floor, under everything
+    WALL = auto()
+    CEILING = auto()
+
+
+class Stance(Enum):
+    """How a piece relates to the walls."""
+
+    BACKED = auto()  # its back is against one
+    SQUARE = auto()  # it runs parallel to one, at any distance
+    FREE = auto()
+
+
+class Bond(Enum):
+    """How a piece relates to its partner."""
+
+    SEATED = auto()  # faces it, and may be tucked in
+    HEAD = auto()  # flanks its head end
+    BEFORE = auto()  # stands in front of it
+    BESIDE = auto()  # is within reach of it
+    WATCHED = auto()  # is seen from it
+    ABOVE = auto()  # hangs over it
+
+
+@dataclass(frozen=True)
+class Category:
+    name: str
+    smallest: Size
+    largest: Size
+    synonyms: str = ""  # separated by commas
+    importance: int = 3  # when not everything fits, the lowest goes first
+    mount: Mount = Mount.FLOOR
+    stance: Stance = Stance.FREE
+    clearance: float = 0.0  # metres of free floor that its use needs in front
+    visited: bool = False  # people must be able to walk up to it
+    bond: Bond | None = None
+    partners: tuple[str, ...] = ()
+    stand_ins: tuple[str, ...] = ()  # partners in a room that has none of the real ones
+    rests_on: tuple[str, ...] = ()
+    see_through: bool = False  # may stand before a window
+    fixture: bool = False  # part of the building: furnished around, never moved
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").title().replace("Tv", "TV")
+
+
+BEDS = ("double_bed", "single_bed", "bunk_bed")
+SEATS = ("sofa", "armchair")
+_CHESTS = ("sideboard", "dresser", "console_table")
+_BACKED, _SQUARE = Stance.BACKED, Stance.SQUARE
+
+# fmt: off
+_CATEGORIES = (
+    Category("double_bed", (1.35, 1.95, 0.7), (2.05, 2.25, 1.3),
+             "bed, queen bed, king bed, king size bed, queen size bed",
+             importance=10, stance=_BACKED, visited=True),
+    Category("single_bed", (0.85, 1.9, 0.6), (1.25, 2.15, 1.1), "twin bed, kids bed, daybed",
+             importance=10, stance=_BACKED, visited=True),
+    Category("bunk_bed", (0.95, 1.95, 1.5), (1.1, 2.1, 1.85), "bunk, loft bed",
+             importance=10, stance=_BACKED, visited=True),
+    Category("crib", (1.2, 0.62, 0.85), (1.45, 0.78, 1.0), "cot, baby bed",
+             importance=8, stance=_BACKED, clearance=0.5, visited=True),
+    Category("nightstand", (0.35, 0.32, 0.42), (0.6, 0.46, 0.65),
+             "bedside table, bedside, night table, night stand, bedside cabinet",
+             importance=5, stance=_SQUARE, bond=Bond.HEAD, partners=BEDS[:2], stand_ins=BEDS[2:]),
+    Category("wardrobe", (0.9, 0.55, 1.85), (2.5, 0.65, 2.3), "closet, armoire",
+             importance=8, stance=_BACKED, clearance=0.6, visited=True),
+    Category("dresser", (0.7, 0.4, 0.72), (1.6, 0.52, 1.15), "chest of drawers, drawers, commode",
+             importance=6, stance=_BACKED, clearance=0.58, visited=True),
+    Category("dressing_table", (0.8, 0.4, 0.72), (1.2, 0.5, 0.78), "vanity table, makeup table",
+             importance=5, stance=_BACKED, visited=True),
+    Category("desk", (0.95, 0.52, 0.72), (1.8, 0.8, 0.78), "writing desk, computer desk, work table",
+             importance=7, stance=_SQUARE, visited=True),
+    Category("office_chair", (0.5, 0.5, 0.85), (0.66, 0.66, 1.15), "desk chair, swivel chair, task chair",
+             importance=6, bond=Bond.SEATED, partners=("desk",), stand_ins=("dining_table",)),
+    Category("filing_cabinet", (0.4, 0.45, 0.6), (0.8, 0.62, 1.35), "file cabinet",
+             importance=4, stance=_BACKED, clearance=0.55, visited=True),
+    Category("sofa", (1.5, 0.82, 0.72), (2.9, 1.05, 0.95), "couch, settee, loveseat",
+             importance=10, stance=_SQUARE, clearance=0.28, visited=True),
+    Category("armchair", (0.68, 0.68, 0.72), (1.0, 0.95, 1.05), "lounge chair, easy chair, recliner",
+             importance=6, clearance=0.28, visited=True),
+    Category("coffee_table", (0.7, 0.48, 0.33), (1.35, 0.8, 0.48), "low table, cocktail table",
+             importance=7, stance=_SQUARE, bond=Bond.BEFORE, partners=("sofa",)),
+    Category("side_table", (0.35, 0.35, 0.44), (0.58, 0.58, 0.62), "end table, lamp table",
+             bond=Bond.BESIDE, partners=(*SEATS, *BEDS[:2])),
+    Category("console_table", (0.8, 0.28, 0.74), (1.5, 0.4, 0.85), "console, hall table",
+             stance=_BACKED),
+    Category("tv_stand", (1.0, 0.34, 0.38), (2.25, 0.5, 0.62),
+             "tv unit, tv cabinet, tv bench, media console, media unit, television cabinet",
+             importance=7, stance=_BACKED, bond=Bond.WATCHED, partners=("sofa",)),
+    Category("tv", (0.85, 0.06, 0.52), (1.5, 0.22, 0.85), "television, flat screen",
+             importance=5, mount=Mount.WALL, stance=_SQUARE, rests_on=("tv_stand", *_CHESTS, "side_table")),
+    Category("bookshelf", (0.6, 0.28, 1.1), (1.9, 0.42, 2.15), "bookcase, shelves, shelving unit, shelf",
+             importance=5, stance=_BACKED, clearance=0.58, visited=True),
+    Category("cabinet", (0.5, 0.34, 1.2), (1.2, 0.48, 2.0), "cupboard, display cabinet, vitrine",
+             importance=4, stance=_BACKED, clearance=0.55, visited=True),
+    Category("dining_table", (0.75, 0.75, 0.72), (2.9, 1.2, 0.78),
+             "table, dinner table, kitchen table, round table, meeting table",
+             importance=9, stance=_SQUARE, visited=True),
+    Category("dining_chair", (0.42, 0.43, 0.78), (0.53, 0.56, 1.0), "chair, kitchen chair, side chair",
+             importance=6, bond=Bond.SEATED, partners=("dining_table",), stand_ins=("desk",)),
+    Category("sideboard", (1.0, 0.38, 0.68), (2.0, 0.5, 0.92), "buffet, credenza",
+             importance=5, stance=_BACKED, clearance=0.58, visited=True),
+    Category("stool", (0.32, 0.32, 0.42), (0.44, 0.44, 0.7), "bar stool",
+             bond=Bond.SEATED, partners=("dressing_table", "piano")),
+    Category("ottoman", (0.4, 0.4, 0.36), (0.8, 0.6, 0.46), "pouf, pouffe, footstool", importance=2),
+    Category("bench", (0.9, 0.35, 0.42), (1.4, 0.45, 0.5), "bed bench, window seat", stance=_SQUARE),
+    Category("piano", (1.35, 0.45, 0.9), (1.55, 0.64, 1.3), "upright piano",
+             importance=6, stance=_BACKED, visited=True),
+    Category("toy_box", (0.55, 0.35, 0.35), (0.95, 0.48, 0.55), "toy chest, chest, trunk",
+             stance=_BACKED, clearance=0.4),
+    Category("coat_rack", (0.38, 0.38, 1.65), (0.5, 0.5, 1.85), "coat stand, hat stand", importance=2),
+    Category("bin", (0.22, 0.22, 0.28), (0.32, 0.32, 0.45), "trash can, trashcan, waste basket, wastebasket",
+             importance=1),
+    Category("floor_lamp", (0.3, 0.3, 1.4), (0.5, 0.5, 1.85), "standing lamp, standard lamp",
+             see_through=True),
+    Category("plant", (0.3, 0.3, 0.6), (0.6, 0.6, 1.6), "potted plant, house plant, houseplant",
+             importance=2, see_through=True),
+    Category("rug", (0.7, 0.5, 0.01), (3.6, 3.0, 0.02), "carpet, mat, bath mat",
+             importance=2, mount=Mount.FLAT, stance=_SQUARE),
+    Category("table_lamp", (0.18, 0.18, 0.32), (0.3, 0.3, 0.55), "lamp, desk lamp, bedside lamp",
+             importance=2, rests_on=("nightstand", "side_table", "desk", *_CHESTS), see_through=True),
+    Category("monitor", (0.5, 0.16, 0.38), (0.7, 0.22, 0.5), "computer screen, computer",
+             importance=2, rests_on=("desk",)),
+    Category("pendant_lamp", (0.25, 0.25, 0.3), (0.6, 0.6, 1.9), "pendant, pendant light, chandelier",
+             importance=2, mount=Mount.CEILING, bond=Bond.ABOVE, partners=("dining_table",),
+             see_through=True),
+    Category("ceiling_lamp", (0.3, 0.3, 0.08), (0.6, 0.6, 0.2), "ceiling light, ceiling fan",
+             importance=2, mount=Mount.CEILING, see_through=True),
+    Category("picture", (0.4, 0.03, 0.4), (1.3, 0.04, 0.85), "painting, poster, wall art, artwork",
+             importance=1, mount=Mount.WALL, stance=_BACKED),
+    Category("mirror", (0.45, 0.03, 0.55), (0.9, 0.04, 0.9), "wall mirror",
+             importance=2, mount=Mount.WALL, stance=_BACKED),
+    Category("wall_shelf", (0.6, 0.18, 0.04), (1.2, 0.26, 0.3), "floating shelf",
+             importance=1, mount=Mount.WALL, stance=_BACKED),
+    Category("toilet", (0.36, 0.54, 0.42), (0.44, 0.72, 0.82), "wc, lavatory",
+             importance=10, stance=_BACKED, clearance=0.5, visited=True),
+    Category("basin", (0.45, 0.36, 0.82), (1.2, 0.52, 0.9), "sink, washbasin, bathroom sink, vanity",
+             importance=9, stance=_BACKED, clearance=0.55, visited=True),
+    Category("bathtub", (1.5, 0.7, 0.52), (1.85, 0.82, 0.62), "bath, tub",
+             importance=8, stance=_BACKED, visited=True),
+    Category("shower", (0.78, 0.78, 1.9), (1.3, 0.95, 2.1), "shower cabin, shower stall",
+             importance=8, stance=_BACKED, clearance=0.45, visited=True),
+    Category("washing_machine", (0.6, 0.55, 0.84), (0.62, 0.64, 0.86), "washer, dryer",
+             importance=4, stance=_BACKED, clearance=0.55, visited=True),
+    Category("towel_rail", (0.45, 0.05, 0.5), (0.7, 0.06, 0.9), "towel rack",
+             importance=1, mount=Mount.WALL, stance=_BACKED),
+    Category("kitchen_unit", (0.6, 0.6, 0.88), (3.6, 0.66, 2.2),
+             "kitchen, kitchen cabinet, kitchen counter, kitchen island, fridge, refrigerator, stove, oven",
+             stance=_BACKED, clearance=0.85, visited=True, fixture=True),
+    Category("radiator", (0.5, 0.08, 0.45), (1.6, 0.14, 0.7), "heater",
+             stance=_BACKED, clearance=0.15, fixture=True),
+    Category("fireplace", (0.9, 0.3, 1.0), (1.7, 0.6, 1.3), "hearth, wood stove",
+             stance=_BACKED, clearance=0.8, fixture=True),
+    Category("obstacle", (0.2, 0.2, 0.3), (1.4, 1.0, 2.2), fixture=True),
+)
+# fmt: on
+
+CATALOGUE = {category.name: category for category in _CATEGORIES}
+
+
+def name_key(name: str) -> str:
+    """A name without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+_BY_KEY = {
+    name_key(name): category
+    for category in _CATEGORIES
+    for name in (category.name, *category.synonyms.split(","))
+    if name
+}
+
+
+def find_category(name: str) -> Category:
+    """The category with this name or synonym, in any case and spacing."""
+    if category := _BY_KEY.get(name_key(name)):
+        return category
+    if close := difflib.get_close_matches(name_key(name), _BY_KEY, n=1, cutoff=0.75):
+        raise DebaraError(f"Unknown category {name!r}. Did you mean {_BY_KEY[close[0]].name!r}?")
+    raise DebaraError(f"Unknown category {name!r}. Use one of: {', '.join(CATALOGUE)}")

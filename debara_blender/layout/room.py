@@ -1,0 +1,69 @@
+"""A room and what stands in it: metres, Z up, world coordinates."""
+
+from dataclasses import dataclass, replace
+
+from .catalogue import CATALOGUE, Category, Size
+
+Point = tuple[float, float]
+Ring = tuple[Point, ...]
+
+ROOM_TYPES = (
+    "bedroom",
+    "kids_room",
+    "living_room",
+    "dining_room",
+    "living_dining",
+    "office",
+    "studio",
+    "bathroom",
+)
+DEFAULT_SILL = 0.9
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A door or a window, by its two ends on or near the outline."""
+
+    start: Point
+    end: Point
+    sill: float = 0.0
+
+
+@dataclass(frozen=True)
+class Piece:
+    category: str
+    size: Size | None = None
+    position: tuple[float, float, float] | None = None  # the centre of the bottom face
+    yaw: float = 0.0  # degrees, counter-clockwise; the front is local -Y
+    locked: bool = False
+
+    @property
+    def kind(self) -> Category:
+        return CATALOGUE[self.category]
+
+    @property
+    def pinned(self) -> bool:
+        """Whether no command may move it."""
+        return self.position is not None and (self.locked or self.kind.fixture)
+
+    def unplaced(self) -> "Piece":
+        return replace(self, position=None, yaw=0.0)
+
+
+@dataclass(frozen=True)
+class Room:
+    floor: Ring
+    holes: tuple[Ring, ...] = ()
+    height: float | None = None
+    doors: tuple[Opening, ...] = ()
+    windows: tuple[Opening, ...] = ()
+    pieces: tuple[Piece, ...] = ()
+    room_type: str | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The room's pieces in their order, then any that were proposed. One that did not fit has no position."""
+
+    pieces: tuple[Piece, ...]
+    problems: tuple[str, ...] = ()

@@ -1,0 +1,211 @@
+"""The room format: one JSON object per room, in a .json file or one per line in a .jsonl file."""
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import shapely
+
+from ..errors import DebaraError
+from ..files import replacing
+from .catalogue import find_category, name_key
+from .room import DEFAULT_SILL, ROOM_TYPES, Answer, Opening, Piece, Point, Ring, Room
+
+Record = dict[str, Any]
+
+MAX_PIECES = 200  # with fixtures and obstacles
+MAX_CORNERS = 2000
+MAX_OPENINGS = 200
+MAX_SPAN = 100.0  # metres; a wider plan is in other units
+MAX_COORDINATE = 1e8
+MIN_AREA = 0.5
+MAX_FILE_BYTES = 512 * 2**20
+OPENING_SLACK = 1.0  # how far off the outline an opening may sit
+
+
+def read_records(path: Path) -> list[Record]:
+    """The rooms of a file as they were written, with keys that mean nothing here."""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise DebaraError(f"{path} is over {MAX_FILE_BYTES // 2**20} MB. Split it into several files")
+        text = path.read_text("utf-8-sig")
+    except OSError as error:
+        raise DebaraError(f"Cannot read {path}: {error.strerror}") from error
+    except UnicodeError as error:
+        raise DebaraError(f"{path} is not UTF-8 text. Save it as UTF-8") from error
+    records = list(_parse_json(path, text))
+    if not records:
+        raise DebaraError(f"{path} holds no room")
+    return records
+
+
+def _parse_json(path: Path, text: str) -> Iterator[Record]:
+    for offset, chunk in enumerate(text.split("\n") if _is_lines(path) else [text]):
+        if not chunk.strip():
+            continue
+        try:
+            record = json.loads(chunk)
+        except json.JSONDecodeError as error:
+            raise DebaraError(f"{path}, line {offset + error.lineno}: broken JSON ({error.msg})") from error
+        except (RecursionError, ValueError) as error:
+            raise DebaraError(f"{path}, line {offset + 1}: JSON nested too deeply or a number too long") from error
+        if not isinstance(record, dict):
+            raise DebaraError(f"{path}, line {offset + 1}: a room is a JSON object; use .jsonl for several")
+        yield record
+
+
+def check_destination(path: Path, rooms: int) -> None:
+    if rooms > 1 and not _is_lines(path):
+        raise DebaraError(f"{path} can hold one room, and there are {rooms}. Name a .jsonl file")
+
+
+def write_records(path: Path, records: Sequence[Record]) -> None:
+    check_destination(path, len(records))
+    indent = None if _is_lines(path) else 1
+    with replacing(path) as draft:
+        draft.write_text("".join(json.dumps(record, indent=indent) + "\n" for record in records), "utf-8")
+
+
+def _is_lines(path: Path) -> bool:
+    return path.suffix.lower() == ".jsonl"
+
+
+def parse_room(record: Record) -> Room:
+    """A checked room. Every refusal names the key at fault."""
+    if record.get("floor") is None:
+        raise DebaraError("'floor' is missing: give the outline as a list of [x, y] corners")
+    floor = _ring(record["floor"], "floor")
+    holes = tuple(_ring(hole, "holes") for hole in _items(record, "holes", MAX_CORNERS))
+    outline = _checked_outline(floor, holes)
+    height = None if record.get("height") is None else _number(record["height"], "height")
+    if height is not None and not 1 <= height <= 30:
+        raise DebaraError(f"'height' is {height:g}: a ceiling is 1 to 30 metres high")
+    return Room(
+        floor,
+        holes,
+        height,
+        tuple(_opening(item, "doors", outline) for item in _items(record, "doors", MAX_OPENINGS)),
+        tuple(_opening(item, "windows", outline) for item in _items(record, "windows", MAX_OPENINGS)),
+        tuple(_piece(item, f"objects[{i}]") for i, item in enumerate(_items(record, "objects", MAX_PIECES))),
+        _room_type(record.get("room_type")),
+    )
+
+
+def room_record(room: Room) -> Record:
+    record = {
+        "room_type": room.room_type,
+        "floor": room.floor,
+        "holes": room.holes,
+        "height": room.height,
+        "doors": [{"start": door.start, "end": door.end} for door in room.doors],
+        "windows": [{"start": w.start, "end": w.end, "sill": w.sill} for w in room.windows],
+        "objects": [piece_record(piece) for piece in room.pieces],
+    }
+    return {key: value for key, value in record.items() if value is not None}
+
+
+def piece_record(piece: Piece) -> Record:
+    record: Record = {"category": piece.category}
+    if piece.size:
+        record["size"] = piece.size
+    if piece.position:
+        record |= {"position": piece.position, "yaw": piece.yaw}
+    if piece.locked:
+        record["locked"] = True
+    return record
+
+
+def answered_record(record: Record, answer: Answer, seconds: float) -> Record:
+    """The input record with the answer written over it, so that unknown keys survive."""
+    given = record.get("objects") or []
+    objects = []
+    for index, piece in enumerate(answer.pieces):
+        before = given[index] if index < len(given) else {}
+        kept = {key: value for key, value in before.items() if piece.position or key not in ("position", "yaw")}
+        objects.append(kept | piece_record(piece))
+    return record | {"objects": objects, "seconds": round(seconds, 4), "problems": list(answer.problems)}
+
+
+def _items(record: Record, key: str, most: int) -> Sequence[Any]:
+    items = [] if record.get(key) is None else record[key]
+    if not isinstance(items, list | tuple):
+        raise DebaraError(f"'{key}' must be a list")
+    if len(items) > most:
+        raise DebaraError(f"'{key}' has {len(items)} entries; the limit is {most}")
+    return items
+
+
+def _number(value: Any, where: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < MAX_COORDINATE:
+        raise DebaraError(f"'{where}' needs finite numbers, not {value!r:.40}")
+    return float(value)
+
+
+def _numbers(value: Any, count: int, where: str) -> Any:
+    if not isinstance(value, list | tuple) or len(value) != count:
+        raise DebaraError(f"'{where}' needs {count} numbers, not {value!r:.40}")
+    return tuple(_number(item, where) for item in value)
+
+
+def _ring(value: Any, where: str) -> Ring:
+    corners: list[Point] = [_numbers(item, 2, where) for item in _items({where: value}, where, MAX_CORNERS)]
+    following = corners[1:] + corners[:1]
+    ring = tuple(corner for corner, after in zip(corners, following, strict=True) if corner != after)
+    if len(ring) < 3:
+        raise DebaraError(f"'{where}' needs at least three different corners")
+    return ring
+
+
+def _checked_outline(floor: Ring, holes: tuple[Ring, ...]) -> shapely.Polygon:
+    if len(floor) + sum(map(len, holes)) > MAX_CORNERS:
+        raise DebaraError(f"'floor' and 'holes' have over {MAX_CORNERS} corners together")
+    outline = shapely.Polygon(floor, holes)
+    if not outline.is_valid:
+        raise DebaraError(f"'floor' and 'holes' must not cross: {shapely.is_valid_reason(outline)}")
+    left, low, right, high = outline.bounds
+    if (span := max(right - left, high - low)) > MAX_SPAN:
+        raise DebaraError(f"'floor' is {span:g} across; the limit is {MAX_SPAN:g}. Give it in metres")
+    if outline.area < MIN_AREA:
+        raise DebaraError(f"'floor' covers only {outline.area:.2g} m². Give it in metres")
+    return outline
+
+
+def _opening(item: Any, where: str, outline: shapely.Polygon) -> Opening:
+    if not isinstance(item, dict):
+        raise DebaraError(f"each of '{where}' needs a 'start' and an 'end'")
+    start, end = (_numbers(item.get(key), 2, f"{where}.{key}") for key in ("start", "end"))
+    if math.dist(start, end) < 0.01:
+        raise DebaraError(f"one of '{where}' starts and ends at {start}")
+    if (off := shapely.distance(outline.boundary, shapely.points([start, end])).max()) > OPENING_SLACK:
+        raise DebaraError(f"one of '{where}', from {start}, is {off:.1f} m from any wall")
+    if where == "doors":
+        return Opening(start, end)
+    return Opening(start, end, DEFAULT_SILL if item.get("sill") is None else _number(item["sill"], "sill"))
+
+
+def _piece(item: Any, where: str) -> Piece:
+    if not isinstance(item, dict) or not isinstance(item.get("category"), str):
+        raise DebaraError(f"'{where}' needs a 'category'")
+    category = find_category(item["category"])
+    size, position = (
+        None if item.get(key) is None else _numbers(item[key], 3, f"{where}.{key}") for key in ("size", "position")
+    )
+    if size and not 0 < min(size) <= max(size) <= MAX_SPAN / 4:
+        raise DebaraError(f"'{where}.size' is {list(size)}: give three positive lengths in metres")
+    locked = item.get("locked") or False
+    if locked not in (True, False):
+        raise DebaraError(f"'{where}.locked' must be true or false")
+    if position is None and (locked or category.fixture):
+        raise DebaraError(f"'{where}' ({category.name}) is never moved, so it needs a 'position'")
+    return Piece(category.name, size, position, _number(item.get("yaw") or 0, f"{where}.yaw"), bool(locked))
+
+
+def _room_type(value: Any) -> str | None:
+    if value is None:
+        return None
+    for room_type in ROOM_TYPES:
+        if name_key(room_type) == name_key(str(value)):
+            return room_type
+    raise DebaraError(f"Unknown room_type {value!r:.40}. Use one of: {', '.join(ROOM_TYPES)}")

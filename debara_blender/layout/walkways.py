@@ -1,0 +1,40 @@
+"""Where a person can walk between the furniture."""
+
+import numpy as np
+import shapely
+from shapely import Polygon
+
+from .boxes import Array
+from .plan import Plan
+
+ARM = 0.09  # how much farther than their shoulder someone reaches a piece
+
+
+class Walkways:
+    """The floor that the centre of a walker of some radius can cover."""
+
+    def __init__(self, plan: Plan, radius: float) -> None:
+        self.radius = radius
+        parts = shapely.get_parts(plan.floor.buffer(-radius, quad_segs=3))
+        self.empty: Polygon = max(parts, key=lambda part: part.area, default=Polygon())
+        # A door counts as reached a step inside it; one in a recess too narrow to enter does not count.
+        zones = plan.door_zones.copy()
+        zones.width[:] = np.maximum(zones.width - 0.04, 0.01)
+        zones.depth[:] = np.maximum(zones.depth - 0.04, 0.01)
+        doors = zones.footprints()
+        self.doors = doors[shapely.intersects(doors, self.empty)]
+
+    def around(self, footprints: Array, free: shapely.Geometry | None = None) -> shapely.Geometry:
+        """What is left of the walkable floor beside these footprints."""
+        grown = shapely.union_all(shapely.buffer(footprints, self.radius, quad_segs=3))
+        return shapely.difference(self.empty if free is None else free, grown)
+
+    def reached(self, free: shapely.Geometry, targets: Array) -> tuple[Array, Array]:
+        """Which doors and which targets the best connected part of `free` serves."""
+        parts = shapely.get_parts(free)[:, None]
+        doors = shapely.intersects(parts, self.doors)
+        served = shapely.dwithin(parts, targets, self.radius + ARM)
+        if not len(parts):
+            return np.zeros(len(self.doors), bool), np.zeros(len(targets), bool)
+        best = (2 * doors.sum(axis=1) + served.sum(axis=1)).argmax()
+        return doors[best], served[best]

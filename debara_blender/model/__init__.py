@@ -1,0 +1,1 @@
+"""The denoiser and what is computed with it, in torch."""

@@ -1,0 +1,1 @@
+"""The room corpus, the training loop and evaluation."""

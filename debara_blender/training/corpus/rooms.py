@@ -1,0 +1,61 @@
+"""Whole training rooms, each from a seed and an index."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from ...layout.plan import Plan
+from ...layout.room import Piece, Room
+from .beds import place_beds
+from .decor import decorate
+from .draft import Draft
+from .fixtures import build_in
+from .lounges import place_lounges
+from .plans import make_plan
+from .singles import fill_gaps, place_against_walls
+from .stock import draw_stock
+from .tables import place_desks, place_dining_tables
+
+# Rooms with more to learn get a larger share.
+_SHARES = {
+    "bedroom": 0.23,
+    "kids_room": 0.07,
+    "living_room": 0.19,
+    "dining_room": 0.07,
+    "living_dining": 0.24,
+    "office": 0.07,
+    "studio": 0.06,
+    "bathroom": 0.07,
+}
+
+
+def make_room(seed: int, index: int, room_type: str | None = None) -> Room:
+    rng = np.random.default_rng([seed, index])
+    room_type = room_type or str(rng.choice(list(_SHARES), p=list(_SHARES.values())))
+    while True:
+        room = make_plan(room_type, rng)
+        plan = Plan(room)
+        stock = draw_stock(room_type, plan.living_area, rng)
+        draft = _furnish(plan, room_type, stock, rng) or _furnish(plan, room_type, stock, rng)
+        if draft:
+            return replace(room, pieces=tuple(plan.placed(draft.pieces, draft.boxes)))
+
+
+def _furnish(plan: Plan, room_type: str, stock: list[Piece], rng: np.random.Generator) -> Draft | None:
+    """The furnished room, or None if it has no place for one of the pieces that it is about."""
+    draft = Draft(plan, list(stock), rng)
+    build_in(draft, room_type)
+    place_beds(draft)
+    groups: list[Callable[[Draft], None]] = [place_lounges, place_dining_tables]
+    for place in groups[:: 1 if draft.chance(0.7) else -1]:
+        place(draft)
+    place_against_walls(draft, least_importance=8)
+    essential = {piece.category for piece in stock if piece.kind.importance >= 9}
+    if essential - {piece.category for piece in draft.pieces}:
+        return None
+    place_desks(draft)
+    place_against_walls(draft)
+    fill_gaps(draft)
+    decorate(draft)
+    return draft if any(piece.kind.visited and not piece.kind.fixture for piece in draft.pieces) else None

@@ -1,0 +1,76 @@
+"""The sized furniture that a training room is to hold."""
+
+import numpy as np
+from numpy.random import Generator
+
+from ...layout.catalogue import CATALOGUE, Mount
+from ...layout.lists import propose_list, stands_on_floor
+from ...layout.room import Piece
+
+_MOVABLE = [name for name, category in CATALOGUE.items() if not category.fixture]
+_PLUMBED = {"toilet", "basin", "bathtub", "shower", "towel_rail", "washing_machine"}
+_OFTEN_ADDED = ["side_table", "armchair", "sofa", "desk", "dresser", "dining_chair", "plant", "bookshelf", "stool"]
+_BOUGHT_IN_SETS = {"nightstand", "dining_chair", "armchair", "side_table", "office_chair", "single_bed", "desk"}
+_BOUGHT_IN_SETS |= {"table_lamp", "pendant_lamp", "stool", "basin", "monitor", "bookshelf", "wardrobe"}
+
+
+def draw_size(name: str, rng: Generator, roominess: float = 0.5) -> tuple[float, float, float]:
+    """A size within the category's range: larger in a roomier room, and round things round."""
+    category = CATALOGUE[name]
+    low, high = np.array(category.smallest), np.array(category.largest)
+    share = rng.random(3) ** (2 ** (1.2 - 2 * roominess) if stands_on_floor(name) else 1)
+    if low[0] == low[1] and high[0] == high[1]:
+        share[1] = share[0]
+    width, depth, height = (low + share * (high - low)).round(3).tolist()
+    return width, depth, height
+
+
+def draw_stock(room_type: str, area: float, rng: Generator) -> list[Piece]:
+    """Mostly the list that suits the room, from sparse to crowded; one in four is as odd as artists' lists get."""
+    names = propose_list(room_type, area * rng.uniform(0.85, 1.5 if area < 20 else 1.15), rng, fullness=rng.uniform(0.6, 2.0))
+    if room_type == "kids_room" and rng.random() < 0.3:
+        names[0] = str(rng.choice(["bunk_bed", "crib"]))
+    if room_type == "bedroom" and rng.random() < 0.1:
+        names[:1] = ["single_bed"] * int(rng.integers(1, 3))
+    if room_type == "bathroom" and "bathtub" not in names and "shower" in names and rng.random() < 0.3:
+        names[names.index("shower")] = "bathtub"
+    if "dining_table" in names and rng.random() < 0.15:
+        names += ["pendant_lamp"] * int(rng.integers(1, 3))
+    if rng.random() < 0.3:
+        names += ["side_table"] * ("sofa" in names) + ["dining_chair"] * 2 * ("dining_table" in names)
+    if rng.random() < 0.55:  # lists typed by hand often stop at what stands on the floor
+        names = [name for name in names if stands_on_floor(name) or rng.random() < 0.12]
+    odd = rng.random() < 0.25
+    if odd:
+        others = [name for name in _MOVABLE if (name in _PLUMBED) == (room_type == "bathroom")]
+        names = [name for name in names if rng.random() < 0.75]
+        for _ in range(rng.poisson(1 + area / 14)):
+            common = room_type != "bathroom" and rng.random() < 0.6
+            names.append(str(rng.choice(_OFTEN_ADDED if common else others)))
+    return _sized(names, min(1.0, area / (9 if room_type == "bathroom" else 32)), odd, rng)
+
+
+def _sized(names: list[str], roominess: float, odd: bool, rng: Generator) -> list[Piece]:
+    sizes: dict[str, tuple[float, float, float]] = {}
+    pieces = []
+    for name in names:
+        if name not in sizes or name not in _BOUGHT_IN_SETS or rng.random() < (0.4 if odd else 0.02):
+            size = np.array(draw_size(name, rng, roominess))
+            if name == "dining_table":
+                size[:2] = _table_top(names.count("dining_chair") / names.count(name), rng)
+            if odd and rng.random() < 0.4 and CATALOGUE[name].mount is Mount.FLOOR:
+                size *= np.exp(rng.normal(0.08, 0.2, 3))
+                size[0] *= rng.uniform(1, 2.6) if name == "side_table" else 1
+                size[2] = min(size[2], 2.25)
+            width, depth, height = size.round(3).tolist()
+            sizes[name] = width, depth, height
+        pieces.append(Piece(name, sizes[name]))
+    return pieces
+
+
+def _table_top(chairs: float, rng: Generator) -> tuple[float, float]:
+    if chairs <= 4 and rng.random() < 0.25:  # square, or round
+        side = rng.uniform(0.75, 0.9) if chairs <= 2 else rng.uniform(0.95, 1.2)
+        return side, side
+    per_side = max(1.5, np.ceil(chairs / 2) - (chairs > 4 and rng.random() < 0.5))
+    return min(2.9, per_side * rng.uniform(0.56, 0.74) + rng.uniform(0.03, 0.2)), rng.uniform(0.78, 1.03)
