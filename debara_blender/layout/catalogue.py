@@ -53,6 +53,8 @@ class Category:
     partners: tuple[str, ...] = ()
     stand_ins: tuple[str, ...] = ()  # partners in a room that has none of the real ones
     rests_on: tuple[str, ...] = ()
+    tucks_under: tuple[str, ...] = ()
+    in_sets: bool = False  # several in a room are the same model
     see_through: bool = False  # may stand before a window
     fixture: bool = False  # part of the building: furnished around, never moved
 
@@ -64,6 +66,7 @@ class Category:
 BEDS = ("double_bed", "single_bed", "bunk_bed")
 SEATS = ("sofa", "armchair")
 _CHESTS = ("sideboard", "dresser", "console_table")
+_TABLES = ("dining_table", "desk")
 _BACKED, _SQUARE = Stance.BACKED, Stance.SQUARE
 
 # fmt: off
@@ -72,14 +75,15 @@ _CATEGORIES = (
              "bed, queen bed, king bed, king size bed, queen size bed",
              importance=10, stance=_BACKED, visited=True),
     Category("single_bed", (0.85, 1.9, 0.6), (1.25, 2.15, 1.1), "twin bed, kids bed, daybed",
-             importance=10, stance=_BACKED, visited=True),
+             importance=10, stance=_BACKED, visited=True, in_sets=True),
     Category("bunk_bed", (0.95, 1.95, 1.5), (1.1, 2.1, 1.85), "bunk, loft bed",
              importance=10, stance=_BACKED, visited=True),
     Category("crib", (1.2, 0.62, 0.85), (1.45, 0.78, 1.0), "cot, baby bed",
              importance=8, stance=_BACKED, clearance=0.5, visited=True),
     Category("nightstand", (0.35, 0.32, 0.42), (0.6, 0.46, 0.65),
              "bedside table, bedside, night table, night stand, bedside cabinet",
-             importance=5, stance=_SQUARE, bond=Bond.HEAD, partners=BEDS[:2], stand_ins=BEDS[2:]),
+             importance=5, stance=_SQUARE, bond=Bond.HEAD, partners=BEDS[:2], stand_ins=BEDS[2:],
+             in_sets=True),
     Category("wardrobe", (0.9, 0.55, 1.85), (2.5, 0.65, 2.3), "closet, armoire",
              importance=8, stance=_BACKED, clearance=0.6, visited=True),
     Category("dresser", (0.7, 0.4, 0.72), (1.6, 0.52, 1.15), "chest of drawers, drawers, commode",
@@ -87,19 +91,20 @@ _CATEGORIES = (
     Category("dressing_table", (0.8, 0.4, 0.72), (1.2, 0.5, 0.78), "vanity table, makeup table",
              importance=5, stance=_BACKED, visited=True),
     Category("desk", (0.95, 0.52, 0.72), (1.8, 0.8, 0.78), "writing desk, computer desk, work table",
-             importance=7, stance=_SQUARE, visited=True),
+             importance=7, stance=_SQUARE, visited=True, in_sets=True),
     Category("office_chair", (0.5, 0.5, 0.85), (0.66, 0.66, 1.15), "desk chair, swivel chair, task chair",
-             importance=6, bond=Bond.SEATED, partners=("desk",), stand_ins=("dining_table",)),
+             importance=6, bond=Bond.SEATED, partners=("desk",), stand_ins=("dining_table",),
+             tucks_under=_TABLES, in_sets=True),
     Category("filing_cabinet", (0.4, 0.45, 0.6), (0.8, 0.62, 1.35), "file cabinet",
              importance=4, stance=_BACKED, clearance=0.55, visited=True),
     Category("sofa", (1.5, 0.82, 0.72), (2.9, 1.05, 0.95), "couch, settee, loveseat",
              importance=10, stance=_SQUARE, clearance=0.28, visited=True),
     Category("armchair", (0.68, 0.68, 0.72), (1.0, 0.95, 1.05), "lounge chair, easy chair, recliner",
-             importance=6, clearance=0.28, visited=True),
+             importance=6, clearance=0.28, visited=True, in_sets=True),
     Category("coffee_table", (0.7, 0.48, 0.33), (1.35, 0.8, 0.48), "low table, cocktail table",
              importance=7, stance=_SQUARE, bond=Bond.BEFORE, partners=("sofa",)),
     Category("side_table", (0.35, 0.35, 0.44), (0.58, 0.58, 0.62), "end table, lamp table",
-             bond=Bond.BESIDE, partners=(*SEATS, *BEDS[:2])),
+             bond=Bond.BESIDE, partners=(*SEATS, *BEDS[:2]), in_sets=True),
     Category("console_table", (0.8, 0.28, 0.74), (1.5, 0.4, 0.85), "console, hall table",
              stance=_BACKED),
     Category("tv_stand", (1.0, 0.34, 0.38), (2.25, 0.5, 0.62),
@@ -115,11 +120,12 @@ _CATEGORIES = (
              "table, dinner table, kitchen table, round table, meeting table",
              importance=9, stance=_SQUARE, visited=True),
     Category("dining_chair", (0.42, 0.43, 0.78), (0.53, 0.56, 1.0), "chair, kitchen chair, side chair",
-             importance=6, bond=Bond.SEATED, partners=("dining_table",), stand_ins=("desk",)),
+             importance=6, bond=Bond.SEATED, partners=("dining_table",), stand_ins=("desk",),
+             tucks_under=_TABLES, in_sets=True),
     Category("sideboard", (1.0, 0.38, 0.68), (2.0, 0.5, 0.92), "buffet, credenza",
              importance=5, stance=_BACKED, clearance=0.58, visited=True),
     Category("stool", (0.32, 0.32, 0.42), (0.44, 0.44, 0.7), "bar stool",
-             bond=Bond.SEATED, partners=("dressing_table", "piano")),
+             bond=Bond.SEATED, partners=("dressing_table", "piano"), tucks_under=_TABLES, in_sets=True),
     Category("ottoman", (0.4, 0.4, 0.36), (0.8, 0.6, 0.46), "pouf, pouffe, footstool", importance=2),
     Category("bench", (0.9, 0.35, 0.42), (1.4, 0.45, 0.5), "bed bench, window seat", stance=_SQUARE),
     Category("piano", (1.35, 0.45, 0.9), (1.55, 0.64, 1.3), "upright piano",
@@ -136,12 +142,13 @@ _CATEGORIES = (
     Category("rug", (0.7, 0.5, 0.01), (3.6, 3.0, 0.02), "carpet, mat, bath mat",
              importance=2, mount=Mount.FLAT, stance=_SQUARE),
     Category("table_lamp", (0.18, 0.18, 0.32), (0.3, 0.3, 0.55), "lamp, desk lamp, bedside lamp",
-             importance=2, rests_on=("nightstand", "side_table", "desk", *_CHESTS), see_through=True),
+             importance=2, rests_on=("nightstand", "side_table", "desk", *_CHESTS), see_through=True,
+             in_sets=True),
     Category("monitor", (0.5, 0.16, 0.38), (0.7, 0.22, 0.5), "computer screen, computer",
-             importance=2, rests_on=("desk",)),
+             importance=2, rests_on=("desk",), in_sets=True),
     Category("pendant_lamp", (0.25, 0.25, 0.3), (0.6, 0.6, 1.9), "pendant, pendant light, chandelier",
              importance=2, mount=Mount.CEILING, bond=Bond.ABOVE, partners=("dining_table",),
-             see_through=True),
+             see_through=True, in_sets=True),
     Category("ceiling_lamp", (0.3, 0.3, 0.08), (0.6, 0.6, 0.2), "ceiling light, ceiling fan",
              importance=2, mount=Mount.CEILING, see_through=True),
     Category("picture", (0.4, 0.03, 0.4), (1.3, 0.04, 0.85), "painting, poster, wall art, artwork",
@@ -153,7 +160,7 @@ _CATEGORIES = (
     Category("toilet", (0.36, 0.54, 0.42), (0.44, 0.72, 0.82), "wc, lavatory",
              importance=10, stance=_BACKED, clearance=0.5, visited=True),
     Category("basin", (0.45, 0.36, 0.82), (1.2, 0.52, 0.9), "sink, washbasin, bathroom sink, vanity",
-             importance=9, stance=_BACKED, clearance=0.55, visited=True),
+             importance=9, stance=_BACKED, clearance=0.55, visited=True, in_sets=True),
     Category("bathtub", (1.5, 0.7, 0.52), (1.85, 0.82, 0.62), "bath, tub",
              importance=8, stance=_BACKED, visited=True),
     Category("shower", (0.78, 0.78, 1.9), (1.3, 0.95, 2.1), "shower cabin, shower stall",

@@ -15,11 +15,11 @@ from .geometry import PAIR_FEATURES
 class Config:
     width: int = 128
     heads: int = 4
-    pair_width: int = 32
+    pair_width: int = 48
     plan_width: int = 64
     hidden: int = 256
-    stages: int = 3  # each measures the geometry anew, on the estimate so far
-    blocks: int = 2  # in a stage
+    stages: int = 4  # each measures the geometry anew, on the estimate so far
+    blocks: int = 1  # in a stage
     noise_width: int = 32
 
 

@@ -19,6 +19,7 @@ from .muon import Muon
 CATEGORY_DROPOUT = 0.2
 LOG_SIGMA = (-0.35, 1.05)  # mean and deviation; layouts are decided between 0.3 and 2 m of noise
 EARLY_STAGE_WEIGHT = 0.2
+FINE_TUNING_RATE = 5e-4
 WARM_UP = 40  # steps
 AVERAGE_DECAY = 0.99
 

@@ -10,8 +10,6 @@ from ...layout.room import Piece
 _MOVABLE = [name for name, category in CATALOGUE.items() if not category.fixture]
 _PLUMBED = {"toilet", "basin", "bathtub", "shower", "towel_rail", "washing_machine"}
 _OFTEN_ADDED = ["side_table", "armchair", "sofa", "desk", "dresser", "dining_chair", "plant", "bookshelf", "stool"]
-_BOUGHT_IN_SETS = {"nightstand", "dining_chair", "armchair", "side_table", "office_chair", "single_bed", "desk"}
-_BOUGHT_IN_SETS |= {"table_lamp", "pendant_lamp", "stool", "basin", "monitor", "bookshelf", "wardrobe"}
 
 
 def draw_size(name: str, rng: Generator, roominess: float = 0.5) -> tuple[float, float, float]:
@@ -54,7 +52,7 @@ def _sized(names: list[str], roominess: float, odd: bool, rng: Generator) -> lis
     sizes: dict[str, tuple[float, float, float]] = {}
     pieces = []
     for name in names:
-        if name not in sizes or name not in _BOUGHT_IN_SETS or rng.random() < (0.4 if odd else 0.02):
+        if name not in sizes or rng.random() < (0.6 if not CATALOGUE[name].in_sets else 0.4 if odd else 0.02):
             size = np.array(draw_size(name, rng, roominess))
             if name == "dining_table":
                 size[:2] = _table_top(names.count("dining_chair") / names.count(name), rng)

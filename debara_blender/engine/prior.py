@@ -1,0 +1,76 @@
+"""The denoiser as the search uses it: bound to one plan and one seed, taking and giving numpy boxes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from ..layout.boxes import ATTRIBUTES, SIZE, Array, Boxes
+from ..layout.plan import Plan
+from ..layout.roster import Roster
+from ..model.condition import Condition, encode_plan
+from ..model.denoiser import MEAN, Denoiser
+from ..model.sampler import SIGMA_MAX, Denoise, sample
+from ..model.self_score import self_scores
+
+SCORE_TRIALS = 3
+
+
+@dataclass(frozen=True)
+class Start:
+    """Where B samples of one list begin."""
+
+    roster: Roster
+    boxes: Boxes  # [B, N]
+    loose: Array  # [B, N]: the pieces to denoise; the others are inpainted around
+    sigma: Array  # [B]
+
+    @classmethod
+    def afresh(cls, roster: Roster, given: Boxes, count: int) -> "Start":
+        boxes = Boxes(np.tile(given.data, (count, 1, 1)))
+        return cls(roster, boxes, np.tile(roster.movable, (count, 1)), np.full(count, SIGMA_MAX))
+
+
+class Prior:
+    def __init__(self, model: Denoiser, denoise: Denoise, plan: Plan, seed: int) -> None:
+        self._model, self._denoise, self._device = model, denoise, model.mean.device
+        self._plan, self._room = (torch.from_numpy(part)[None].to(self._device) for part in encode_plan(plan))
+        self._generator = torch.Generator().manual_seed(seed)
+        self.plan_tokens = self._plan.shape[1]
+
+    def sample(self, starts: Sequence[Start], steps: int) -> list[Boxes]:
+        """One batch through the denoiser for all the starts, which may have different lists."""
+        masks, values = [], []
+        for start in starts:
+            known = np.repeat(~start.loose[..., None], ATTRIBUTES, axis=2)
+            known[..., SIZE] = (start.roster.sized | ~start.loose & (start.boxes.width > 0))[..., None]
+            forgotten = (start.sigma >= SIGMA_MAX)[:, None, None] | (start.boxes.data == 0) & (np.array(MEAN) > 0)
+            masks.append(known)
+            values.append(np.where(forgotten & ~known, MEAN, start.boxes.data))
+        sigma = torch.tensor(np.concatenate([start.sigma for start in starts]), dtype=torch.float32, device=self._device)
+        condition = self._condition([start.roster for start in starts], masks)
+        result = sample(self._denoise, self._stacked(values).float(), condition, sigma, steps, self._generator)
+        parts = np.split(result.cpu().numpy(), np.cumsum([len(mask) for mask in masks]))
+        # What was known comes back from the float64 original.
+        return [
+            Boxes(np.where(known, value, part[:, : known.shape[1]]))
+            for known, value, part in zip(masks, values, parts, strict=False)
+        ]
+
+    def self_scores(self, rosters: Sequence[Roster], layouts: Sequence[Boxes], trials: int = SCORE_TRIALS) -> Array:
+        """One score for each row of each batch of layouts; lower is more like a real room."""
+        condition = self._condition(rosters, [np.zeros(boxes.data.shape, bool) for boxes in layouts])
+        clean = self._stacked([boxes.data for boxes in layouts]).float()
+        return self_scores(self._model, clean, condition, trials, self._generator).cpu().numpy()
+
+    def _condition(self, rosters: Sequence[Roster], masks: Sequence[Array]) -> Condition:
+        categories = [
+            np.tile(self._model.numbers(roster.names.tolist()), (len(mask), 1))
+            for roster, mask in zip(rosters, masks, strict=True)
+        ]
+        return Condition(self._plan, self._room, self._stacked(categories), self._stacked(masks))
+
+    def _stacked(self, batches: Sequence[Array]) -> torch.Tensor:
+        rows = [row for batch in batches for row in torch.from_numpy(batch)]
+        return torch.nn.utils.rnn.pad_sequence(rows, batch_first=True).to(self._device)

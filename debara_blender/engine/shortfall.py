@@ -1,0 +1,44 @@
+"""Pieces that get no place, and the reason that the user is given."""
+
+import numpy as np
+import shapely
+
+from ..layout.faults import Fault
+from ..layout.lists import stands_on_floor
+from ..layout.plan import Plan
+from ..layout.roster import Roster
+
+FULL = 0.66  # of the floor: no room that is covered further can be walked through
+
+_EXCUSES = {
+    Fault.DOOR: "found no place clear of the doors",
+    Fault.WINDOW: "found no place clear of the windows",
+    Fault.WALKWAY: "found no place that leaves a way through",
+    Fault.FLOATING: "found nothing to stand on or hang from",
+}
+
+
+def excuse(faults: int) -> str:
+    return next((words for fault, words in _EXCUSES.items() if faults & fault), "does not fit")
+
+
+def hopeless(plan: Plan, roster: Roster) -> dict[int, str]:
+    """The movable pieces that are not worth sampling: too large for the room, or past what its floor can hold."""
+    width, depth, height = np.array([piece.size or piece.kind.smallest for piece in roster.pieces]).reshape(-1, 3).T
+    covers = width * depth * [stands_on_floor(piece.category) for piece in roster.pieces]
+    diameter, left = 2 * shapely.minimum_bounding_radius(plan.floor), FULL * plan.floor.area
+    # Every kind gets its turn before the many of one kind.
+    repeats = np.tril(roster.names[:, None] == roster.names, -1).sum(axis=1)
+    excuses = {}
+    for index in np.argsort(0.3 * repeats - roster.importance - 100 * ~roster.movable, kind="stable").tolist():
+        if not roster.movable[index]:
+            left -= covers[index] / 2  # an obstacle's box overstates it
+        elif height[index] > plan.height:
+            excuses[index] = f"is taller than the ceiling of {plan.height:g} m"
+        elif np.hypot(width[index], depth[index]) > diameter:
+            excuses[index] = "is larger than the room"
+        elif covers[index] > max(left, 0):
+            excuses[index] = "does not fit: the floor is full"
+        else:
+            left -= covers[index]
+    return excuses

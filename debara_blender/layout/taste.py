@@ -1,0 +1,23 @@
+"""A few preferences among layouts that are equally sound. They are few so that a model's own habits prevail."""
+
+import numpy as np
+
+from .boxes import Array, Boxes
+from .catalogue import SEATS
+from .checks import Checker
+
+
+def blemishes(checker: Checker, boxes: Boxes) -> Array:
+    """[B], zero at best: a double bed that one sleeper cannot reach, a bare part of the room, seats far from company."""
+    roster, spots = checker.roster, checker.plan.open_spots
+    one_sided = ((checker.open_sides(boxes) < 2) & (roster.names == "double_bed")).sum(axis=1)
+
+    standing = roster.in_the_way(boxes) & (roster.importance > 2)
+    to_furniture = np.where(standing[:, None], boxes[:, None].distance(spots.centre[:, None]), 5).min(axis=2)
+    bare = np.average((to_furniture - 0.7).clip(0, 3), axis=1, weights=spots.width**2)
+
+    seats, tables = np.isin(roster.names, SEATS), roster.names == "coffee_table"
+    gaze = boxes[:, seats].world(-1.1j)
+    to_table = abs(gaze[..., None] - boxes.centre[:, None, tables]).min(axis=2, initial=2)
+    aloof = (to_table - 0.8).clip(0, 1).sum(axis=1) * tables.any()
+    return 0.6 * one_sided + 0.5 * bare + 0.2 * aloof
