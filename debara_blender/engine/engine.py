@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from ..errors import DebaraError
 from ..layout.boxes import Array
@@ -56,10 +55,6 @@ class Engine:
 
     def prior(self, plan: Plan, seed: int) -> Prior:
         return Prior(self.model, self._denoise, plan, seed)
-
-    def fall_back_to_cpu(self) -> None:
-        self.device = torch.device("cpu")
-        self._denoise = self.model = self.model.to(self.device)
 
 
 class _Job:

@@ -88,7 +88,7 @@ def parse_room(record: Record) -> Room:
         height,
         tuple(_opening(item, "doors", outline) for item in _items(record, "doors", MAX_OPENINGS)),
         tuple(_opening(item, "windows", outline) for item in _items(record, "windows", MAX_OPENINGS)),
-        tuple(_piece(item, f"objects[{i}]") for i, item in enumerate(_items(record, "objects", MAX_PIECES))),
+        tuple(parse_piece(item, f"objects[{i}]") for i, item in enumerate(_items(record, "objects", MAX_PIECES))),
         _room_type(record.get("room_type")),
     )
 
@@ -185,7 +185,7 @@ def _opening(item: Any, where: str, outline: shapely.Polygon) -> Opening:
     return Opening(start, end, DEFAULT_SILL if item.get("sill") is None else _number(item["sill"], "sill"))
 
 
-def _piece(item: Any, where: str) -> Piece:
+def parse_piece(item: Any, where: str = "piece") -> Piece:
     if not isinstance(item, dict) or not isinstance(item.get("category"), str):
         raise DebaraError(f"'{where}' needs a 'category'")
     category = find_category(item["category"])

@@ -10,6 +10,7 @@ from .room import Piece
 
 LOW = 1.0  # what starts below this height is in a walker's way
 THIN = 0.06  # unless it is no deeper than this
+STEPPED_OVER = 0.05  # or no higher than this
 
 
 class Roster:
@@ -48,7 +49,7 @@ class Roster:
         return Roster([self.pieces[index] for index in np.flatnonzero(kept)], self.movable[kept])
 
     def in_the_way(self, boxes: Boxes) -> Array:
-        return self.solid & (boxes.bottom < LOW) & (boxes.depth > THIN)
+        return self.solid & (boxes.bottom < LOW) & (boxes.depth > THIN) & (boxes.top > STEPPED_OVER)
 
     def nearest(self, boxes: Boxes, rows: Array, allowed: Array) -> Array:
         """[B, rows]: for each of these pieces, the closest one that `allowed` [N, N] offers it."""

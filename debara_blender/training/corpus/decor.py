@@ -17,6 +17,8 @@ def decorate(draft: Draft) -> None:
     for piece in sorted(draft.stock, key=lambda p: -p.kind.importance):
         if piece.kind.rests_on and _set_down(draft, piece):
             continue
+        if piece.category == "tv" and "tv_stand" in draft.listed:
+            continue  # its stand is under a window, or found no place
         if piece.kind.mount is Mount.WALL:
             _hang(draft, piece)
         elif piece.category == "ceiling_lamp":
@@ -28,8 +30,12 @@ def decorate(draft: Draft) -> None:
 
 def _set_down(draft: Draft, piece: Piece) -> bool:
     width, depth, height = size_of(piece)
+    watchers = draft.standing("sofa", *BEDS).ahead(4.5, 0.6)
     for category in piece.kind.rests_on:
         for support in draft.standing(category):
+            unseen = piece.category == "tv" and len(watchers) and watchers.distance(support.centre).min() > 0.3
+            if unseen and category != "tv_stand":
+                continue
             across, back = max(0, support.width - width) / 2, max(0, support.depth - depth) / 2
             aside = 0.85 * across * (piece.category == "table_lamp" and support.width > 0.75)
             offset = aside * draft.rng.choice([-1, 1]) + 0.5j * back * (support.depth > 0.5)

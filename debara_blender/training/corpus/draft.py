@@ -19,6 +19,7 @@ from ...layout.walkways import Walkways
 WALL_GAP = 0.012  # for the skirting board
 STEP = 0.11  # between the places tried along a wall
 WHIM = 0.45  # the scale of the randomness added to every preference
+_AT_HOME_IN_A_HALL = ("coat_rack", "console_table", "wardrobe", "obstacle", "radiator")
 
 
 def size_of(piece: Piece) -> tuple[float, float, float]:
@@ -182,7 +183,9 @@ class Draft:
             return False
         _, wall = np.unique(poses.axis.round(3), return_inverse=True)
         scores = liking(poses) + WHIM * self.rng.gumbel(size=wall.max() + 1)[wall] + 0.02 * self.rng.random(len(wall))
-        scores -= 1.5 * np.clip(2.3 - poses.view, 0, 1) * (self.plan.floor.area > 14)  # not in a hall
+        if group.pieces[0].category not in _AT_HOME_IN_A_HALL and self.plan.floor.area > 14:
+            scores -= 1.5 * np.clip(self.distance(poses.centre, self.plan.open_spots, 3.0) - 0.6, 0, 2)
+            scores -= 2.5 * np.clip(2.3 - poses.view, 0, 1)
         return self._commit_first(group, poses.centre, poses.axis, np.argsort(-scores))
 
     def commit(self, group: Group, centre: complex = 0, axis: complex = 1) -> bool:

@@ -20,8 +20,10 @@ def place_lounges(draft: Draft) -> None:
         table = next((draft.boxes[i] for i, p in enumerate(draft.pieces) if i > before and p.category == "coffee_table"), None)
         if table is None:
             table = Boxes.of(sofa.world(-1j * (sofa.depth / 2 + 0.7)), sofa.axis, 0.8, 0.5)
-        for seat in draft.wanted("sofa")[:1] + draft.wanted("armchair")[: int(draft.rng.integers(2, 5))]:
-            _gather(draft, seat, sofa, table)
+        next_group = bool(draft.wanted("coffee_table")) and len(draft.wanted("sofa")) == 1
+        with_tv = any(piece.category == "tv_stand" for piece in draft.pieces[before:])
+        for seat in draft.wanted("sofa")[: 1 - next_group] + draft.wanted("armchair")[: 2 if next_group else 4]:
+            _gather(draft, seat, sofa, table, with_tv)
 
 
 def _place_sofa(draft: Draft, sofa: Piece, stands: list[Piece]) -> bool:
@@ -32,10 +34,12 @@ def _place_sofa(draft: Draft, sofa: Piece, stands: list[Piece]) -> bool:
         across, deep, _ = size_of(stand)
         group.add(stand, side * (width / 2 + 0.04 + across / 2) + 0.5j * max(0, depth - deep - 0.2))
     fireplaces, first = draft.standing("fireplace"), not len(draft.standing("sofa"))
+    if not first and draft.plan.living_area < 45 and draft.chance(0.7):
+        return False  # a sofa that joins no group, in a room too small for two
     screens = draft.wanted("tv_stand")
     if len(fireplaces) and first and (not screens or draft.chance(0.3)) and _before_fireplace(draft, group, fireplaces[0]):
         return True
-    if screens and first:
+    if screens:
         if _before_tv(draft, group, screens[0]):
             return True
         if stands:  # the TV matters more than a side table
@@ -61,17 +65,17 @@ def _before_tv(draft: Draft, group: Group, stand: Piece) -> bool:
         return False
     backed = draft.wall_poses(group, SOFA_GAP)
     away = draft.rng.uniform(2.5, 3.3)
-    floating = screens.view > away + 1.2
+    floating = screens.view > away + 1.4
     centre, axis = (screens.centre - 1j * screens.axis * away)[floating], -screens.axis[floating]
     free = draft.fits(group, centre, axis)
     centre, axis = np.append(backed.centre, centre[free]), np.append(backed.axis, axis[free])
-    own = np.append(0.7 - 0.25 * backed.off_middle, np.zeros(free.sum())) + _calm(draft, centre)
-    own += 0.4 * draft.distance(centre, draft.standing("dining_table", "double_bed"))
-    if draft.wanted("dining_table", "double_bed"):  # leave the other end of the room to them
+    own = np.append(0.9 - 0.25 * backed.off_middle, np.zeros(free.sum())) + _calm(draft, centre)
+    own += 0.4 * draft.distance(centre, draft.standing("dining_table", "double_bed", "sofa"))
+    if draft.wanted("dining_table", "double_bed", "tv_stand")[1:]:  # leave the other end of the room to them
         own += 0.45 * np.minimum(abs(centre - 1.2j * axis), 3.5)
     for hearth in draft.standing("fireplace"):  # in view from the sofa, and never behind it
         towards = (hearth.centre - centre) * axis.conj()
-        own += 3.0 * np.minimum(-towards.imag / abs(towards), 0.7) - 0.8 * abs(towards)
+        own += 4.5 * np.minimum(-towards.imag / abs(towards), 0.7) - 0.8 * abs(towards)
     glare = 2.0 * draft.distance(screens.centre, draft.plan.windows, 0.9)
 
     seen = (screens.centre - centre[:, None]) * axis.conj()[:, None]
@@ -105,7 +109,7 @@ def _before_fireplace(draft: Draft, group: Group, hearth: Boxes) -> bool:
     return draft.place(group, hearth.world(centre), hearth.axis * axis, liking)
 
 
-def _gather(draft: Draft, seat: Piece, sofa: Boxes, table: Boxes) -> bool:
+def _gather(draft: Draft, seat: Piece, sofa: Boxes, table: Boxes, with_tv: bool) -> bool:
     """Seat another piece around the table: beside it, across it, or turned in from a far corner."""
     width, depth, _ = size_of(seat)
     middle = complex(sofa.local(table.centre))
@@ -124,6 +128,8 @@ def _gather(draft: Draft, seat: Piece, sofa: Boxes, table: Boxes) -> bool:
             slots.append((side * (beside + 0.1) + 1j * (ahead - width - 0.15), turn, -0.6))
             slots.append((side * beside + 1j * (across + 0.2), np.exp(-0.75j * np.pi * side), 0.5))
     centre, axis, liking = map(np.array, zip(*slots, strict=True))
+    if with_tv:  # nobody sits with their back to it
+        centre, axis, liking = (values[axis != -1] for values in (centre, axis, liking))
     twins = sofa.local(draft.standing(seat.category).centre)
     liking += 2.0 * (abs(centre[:, None] + twins.conj()) < 0.02).any(axis=1)  # a pair mirrors
     return draft.place(Group.of(seat), sofa.world(centre), sofa.axis * axis, liking, whim=0.25)

@@ -25,7 +25,7 @@ _GRID = 0.01  # outlines snap to it, so that joined rectangles leave no slivers
 
 def make_plan(room_type: str, rng: Generator) -> Room:
     low, common, high = _AREAS[room_type]
-    area = rng.triangular(low, common, high) * (rng.uniform(1.4, 2.4) if rng.random() < 0.03 else 1)
+    area = rng.triangular(low, common, high) * (rng.uniform(1.5, 3.2) if rng.random() < 0.04 and high > 40 else 1)
     narrowest = 1.45 if room_type == "bathroom" else 2.45 if area < 20 else 3.0
     winged = area > 22 and rng.random() < 0.4
     main = area * (rng.uniform(0.5, 0.75) if winged else 1)

@@ -39,7 +39,7 @@ def _against_wall(draft: Draft, piece: Piece) -> None:
 
     def liking(poses: WallPoses) -> Array:
         score = 1.2 * poses.in_corner - 1.0 * poses.to_end if cornered else -0.9 * poses.off_middle
-        score += 0.6 * draft.elbow_room(poses.centre) - 0.35 * draft.distance(poses.centre, friends, 5)
+        score += 0.6 * draft.elbow_room(poses.centre) - 0.5 * draft.distance(poses.centre, friends, 6)
         score += 1.6 * draft.distance(poses.centre, draft.plan.windows, depth / 2 + 0.6)
         in_line = (twins.axis * poses.axis.conj()[:, None]).real > 0.99
         score += 2.5 * (in_line & (twins.distance(poses.centre[:, None]) < width / 2 + 0.1)).any(axis=1)
@@ -91,7 +91,7 @@ def _in_a_nook(draft: Draft, piece: Piece) -> None:
     seat = piece.category in ("armchair", "dining_chair", "office_chair", "bench")
 
     def liking(poses: WallPoses) -> Array:
-        score = 1.6 * poses.in_corner - 0.8 * np.minimum(poses.to_end, 1) + 0.4 * draft.distance(poses.centre, twins)
+        score = 1.6 * poses.in_corner - 0.8 * np.minimum(poses.to_end, 1) + 0.8 * draft.distance(poses.centre, twins)
         score += 0.3 * draft.distance(poses.centre, draft.plan.doors, 2) + 0.5 * draft.elbow_room(poses.centre)
         score -= 0.6 * draft.distance(poses.centre, friends, 4)
         return score - 0.2 * draft.distance(poses.centre, draft.plan.windows, 4) * (seat or piece.category == "plant")

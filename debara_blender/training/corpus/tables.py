@@ -13,7 +13,7 @@ def place_dining_tables(draft: Draft) -> None:
     for table in draft.wanted("dining_table"):
         chairs = draft.wanted("dining_chair")
         chairs = chairs[: -(-len(chairs) // len(draft.wanted("dining_table")))]
-        while not _place_dining_table(draft, table, chairs) and chairs:
+        while not _place_dining_table(draft, table, chairs) and len(chairs) > 3:
             chairs = chairs[:-2]
 
 
@@ -25,7 +25,7 @@ def _place_dining_table(draft: Draft, table: Piece, chairs: list[Piece]) -> bool
     to_walls = draft.distance(centre, draft.plan.walls)
     centre, axis, to_walls = (values[to_walls > 0.75] for values in (centre, axis, to_walls))
     others = draft.standing("sofa", "tv_stand", "coffee_table", "armchair", "double_bed", "dining_table")
-    liking = 2.5 * np.minimum(to_walls, 1.9) + 1.2 * draft.distance(centre, others, 2.6)
+    liking = 2.5 * np.minimum(to_walls, 1.9) + 1.2 * draft.distance(centre, others, 3.0)
     liking += 0.4 * draft.distance(centre, draft.plan.doors, 2.5) - 0.1 * draft.distance(centre, draft.plan.windows, 5)
     liking -= 0.4 * draft.distance(centre, draft.standing("kitchen_unit"), 6)
     # Where a lounge is still to come, the table takes one end of the room; alone, it takes the middle.

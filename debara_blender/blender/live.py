@@ -1,0 +1,83 @@
+"""What happens between clicks: starting the worker, following the selection, and keeping the plan current."""
+
+import contextlib
+import time
+
+import bpy
+from bpy.app.handlers import persistent
+from bpy.types import Depsgraph, Object, Scene
+
+from ..errors import DebaraError
+from . import rooms
+from .client import worker
+
+PAUSE = 0.35  # seconds after the last edit before the room is read again
+QUICK = 0.15  # a room that takes longer to read is only read on a click
+
+
+class _State:
+    panel_used = False
+    slow_room = ""
+
+
+def warm_up() -> None:
+    """Start the worker the first time that the panel is drawn."""
+    if not _State.panel_used:
+        _State.panel_used = True
+        bpy.app.timers.register(_await_worker, persistent=True)
+
+
+def _await_worker() -> float | None:
+    with contextlib.suppress(DebaraError):  # a click tries again, and reports it
+        return None if worker.ready() else 0.2
+    return None
+
+
+@persistent
+def _on_update(scene: Scene, graph: Depsgraph) -> None:
+    if not _State.panel_used or not scene.debara.room:
+        return
+    rooms.follow_selection(bpy.context)
+    edited = any(isinstance(u.id, Object) and (u.is_updated_geometry or u.is_updated_transform) for u in graph.updates)
+    if (edited or graph.id_type_updated("COLLECTION")) and scene.debara.room.name != _State.slow_room and not _reading:
+        if bpy.app.timers.is_registered(_reread):
+            bpy.app.timers.unregister(_reread)
+        bpy.app.timers.register(_reread, first_interval=PAUSE)
+
+
+_reading: list[bool] = []
+
+
+def _reread() -> float | None:
+    context = bpy.context
+    windows = context.window_manager.windows
+    if any(window.modal_operators or window.screen.is_animation_playing for window in windows):
+        return PAUSE
+    if context.mode != "OBJECT":
+        return None
+    started = time.perf_counter()
+    _reading.append(True)  # what the reading stores must not set off another
+    try:
+        rooms.refresh_quietly(context)
+        context.view_layer.update()
+    finally:
+        _reading.clear()
+    if time.perf_counter() - started > QUICK and context.scene.debara.room:
+        _State.slow_room = context.scene.debara.room.name
+    for window in windows:
+        for area in window.screen.areas:
+            area.tag_redraw()
+    return None
+
+
+def start() -> None:
+    bpy.app.handlers.depsgraph_update_post.append(_on_update)
+
+
+def stop() -> None:
+    bpy.app.handlers.depsgraph_update_post.remove(_on_update)
+    for timer in (_await_worker, _reread):
+        if bpy.app.timers.is_registered(timer):
+            bpy.app.timers.unregister(timer)
+    _State.panel_used = False
+    worker.stop()

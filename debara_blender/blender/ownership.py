@@ -1,0 +1,65 @@
+"""Whose objects are they? A generated piece is ours to replace only while it is exactly as we left it."""
+
+import uuid
+import zlib
+from collections import Counter
+
+import bpy
+import numpy as np
+from bpy.types import Collection, Object
+
+
+def is_locked(obj: Object) -> bool:
+    return any(obj.lock_location) or any(obj.lock_rotation)
+
+
+def why_immovable(obj: Object) -> str | None:
+    if obj.library or (obj.override_library and obj.override_library.is_system_override):
+        return "linked"
+    if obj.animation_data and (obj.animation_data.action or obj.animation_data.drivers or obj.animation_data.nla_tracks):
+        return "animated"
+    if any(constraint.enabled and constraint.influence for constraint in obj.constraints):
+        return "constrained"
+    return "locked" if is_locked(obj) else None
+
+
+def stamp(obj: Object) -> None:
+    """Record a generated piece as it is now."""
+    obj.debara.token = obj.debara.token or uuid.uuid4().hex
+    obj.debara.fingerprint = _fingerprint(obj)
+
+
+def untouched(room: Collection) -> list[Object]:
+    """The room's generated pieces that the artist has not moved, edited, duplicated, locked or given a child."""
+    pieces = [obj for obj in room.objects if obj.debara.token and obj.type == "MESH"]
+    if not pieces:
+        return []
+    copies = Counter(obj.debara.token for obj in bpy.data.objects if obj.users)
+    parents = {obj.parent for obj in bpy.data.objects}
+    return [
+        obj
+        for obj in pieces
+        if copies[obj.debara.token] == 1
+        and obj not in parents
+        and obj.mode == "OBJECT"
+        and not (why_immovable(obj) or any(obj.lock_scale) or obj.hide_select)
+        and obj.debara.fingerprint == _fingerprint(obj)
+    ]
+
+
+def _fingerprint(obj: Object) -> str:
+    """It must come out the same after saving and in other versions of Blender, so it reads only plain values."""
+    mesh = obj.data
+    positions, slots = np.empty(3 * len(mesh.vertices), np.float32), np.empty(len(mesh.polygons), np.int32)
+    mesh.vertices.foreach_get("co", positions)
+    mesh.polygons.foreach_get("material_index", slots)
+    pose = np.array([*obj.location, *obj.rotation_euler, *obj.scale, *obj.delta_location, *obj.rotation_quaternion], np.float32)
+    facts = (
+        obj.name.rsplit(".", 1)[0],
+        obj.debara.mark,
+        obj.debara.turn,
+        [slot.material and slot.material.get("debara") for slot in obj.material_slots],
+        (len(mesh.edges), len(mesh.uv_layers), len(mesh.color_attributes), len(obj.modifiers), len(obj.vertex_groups)),
+        (bool(obj.parent), bool(mesh.shape_keys), bool(obj.asset_data)),
+    )
+    return f"{zlib.crc32(positions.tobytes() + slots.tobytes() + pose.tobytes() + repr(facts).encode()):08x}"

@@ -1,0 +1,135 @@
+"""What is stored in the .blend. A room lives on its collection, so that it is saved, copied and appended with it.
+
+Blender stores an enum as a number, so each item has one that never changes. Categories are stored by name.
+"""
+
+from typing import Any
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import Collection, Context, Object, PropertyGroup, Scene
+
+from ..layout.catalogue import CATALOGUE
+from ..layout.room import ROOM_TYPES
+
+FORMAT_VERSION = 1
+MOST_OF_A_KIND = 60
+
+ROOM_TYPE_ITEMS = [
+    (name.upper(), name.replace("living_dining", "living_&_dining").replace("_", " ").title(), "", number)
+    for number, name in enumerate(ROOM_TYPES)
+]
+FURNITURE_ITEMS = sorted(
+    (kind.name, kind.label, f"Also called: {kind.synonyms}" if kind.synonyms else "")
+    for kind in CATALOGUE.values()
+    if not kind.fixture
+)
+
+
+def _list_edited(entry: PropertyGroup, _: Context) -> None:
+    entry.id_data.debara.suggested = False
+
+
+class ListEntry(PropertyGroup):
+    category: StringProperty(name="Category", update=_list_edited)
+    count: IntProperty(
+        name="Count",
+        description="How many the room should have in all, with those that are yours",
+        default=1,
+        min=0,
+        max=MOST_OF_A_KIND,
+        update=_list_edited,
+    )
+
+
+class Source(PropertyGroup):
+    """An object that is part of the room's architecture."""
+
+    object: PointerProperty(type=Object)
+    picked: BoolProperty()  # it was selected when the room was read
+
+
+class Seen(PropertyGroup):
+    """One of the artist's things in the room, as of the last reading. The panel shows these."""
+
+    object_name: StringProperty()
+    category: StringProperty()
+
+
+class RoomSettings(PropertyGroup):
+    version: IntProperty()  # zero on a collection that is no room
+    room_type: EnumProperty(name="Type", description="Decides which furniture is suggested", items=ROOM_TYPE_ITEMS)
+    entries: CollectionProperty(type=ListEntry)
+    entry_index: IntProperty(name="Piece")
+    suggested: BoolProperty(default=True)  # the list is Generate's own, so the next Generate may propose another
+    height: FloatProperty(
+        name="Ceiling",
+        description="The height of the ceiling. At zero it is read from the meshes",
+        min=0,
+        max=30,
+        unit="LENGTH",
+    )
+    scale: FloatProperty(
+        name="Metres per Unit",
+        description="The real length of one Blender unit in this room. At zero the scene's unit scale holds",
+        min=0,
+        precision=4,
+    )
+    next_seed: IntProperty()
+
+    # How to find the room again: a point on its floor and perhaps its outline, in the anchor object's own space.
+    sources: CollectionProperty(type=Source)
+    anchor_object: PointerProperty(type=Object)
+    anchor: FloatVectorProperty()
+    outline: StringProperty()
+
+    # The last reading, so that drawing needs no geometry.
+    plan: StringProperty()
+    level: FloatProperty()
+    area: FloatProperty()
+    read_scale: FloatProperty(default=1)
+    scale_in_doubt: BoolProperty()
+    seen: CollectionProperty(type=Seen)
+    seen_index: IntProperty(name="Object")
+
+
+class ObjectSettings(PropertyGroup):
+    mark: StringProperty()  # a category, or the name of a Role
+    has_turn: BoolProperty()
+    turn: FloatProperty()  # from its own X axis to that of the piece, whose front is -Y
+    # On a generated piece: who it is, and how it was left.
+    token: StringProperty()
+    fingerprint: StringProperty()
+
+
+def is_room(_: Any, collection: Collection) -> bool:
+    return collection.debara.version > 0
+
+
+class SceneSettings(PropertyGroup):
+    room: PointerProperty(name="Room", description="The active room", type=Collection, poll=is_room)
+    followed: StringProperty()  # the selected object that last had its say on the active room
+    show_plan: BoolProperty(name="Show Plan", description="Draw the active room as it was read", default=True)
+
+
+CLASSES = (ListEntry, Source, Seen, RoomSettings, ObjectSettings, SceneSettings)
+_HOLDERS = {Collection: RoomSettings, Object: ObjectSettings, Scene: SceneSettings}
+
+
+def attach() -> None:
+    for holder, group in _HOLDERS.items():
+        holder.debara = bpy.props.PointerProperty(type=group)
+
+
+def detach() -> None:
+    for holder in _HOLDERS:
+        del holder.debara

@@ -1,0 +1,1 @@
+"""Reading rooms and furniture from triangles, in numpy and shapely."""

@@ -1,0 +1,167 @@
+"""What stands in a room: pieces of furniture, what rides on them, and obstacles."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import shapely
+from shapely import Polygon
+
+from ..layout.boxes import Array, Boxes, as_complex, penetration
+from ..layout.catalogue import Mount
+from ..layout.plan import walls_of
+from ..layout.room import Piece
+from .items import Item
+from .measure import box_along, face_front, tightest_axis
+from .shapes import Role
+from .soup import Soup
+
+CELL = 0.06  # metres in the grid on which obstacles are traced
+FLAT = 0.04  # what is lower is walked over
+HEAD_HEIGHT = 2.0
+SKIRTING = 0.07  # what stays this close to a wall is part of it
+KEEP_CLEAR_HEIGHT = 0.02  # an obstacle this low keeps furniture off, but not feet
+MOST_OBSTACLES = 50
+LARGEST_OBSTACLE = 3.0  # metres across; a larger object is traced instead of boxed
+
+
+@dataclass(eq=False)
+class Found:
+    """A piece in the room, and the objects that it is. An obstacle has the category 'obstacle'."""
+
+    piece: Piece
+    box: Boxes
+    item: Item
+    riders: list["Found"] = field(default_factory=list)
+    carrier: "Found | None" = None
+    parts: list[Item] = field(default_factory=list)  # further loose objects of one obstacle
+
+
+def piece_in(box: Boxes, category: str, level: float) -> Piece:
+    x, y, _, _, bottom, width, depth, height = box.data.round(4).tolist()
+    above = round(bottom - level, 4) if bottom - level > 0.015 else 0.0
+    return Piece(category, (width, depth, height), (x, y, above), round(float(np.degrees(np.angle(box.axis))), 3) % 360)
+
+
+def standing_in(items: list[Item], floor: Polygon, level: float, height: float) -> list[Item]:
+    """The items whose middle is in the room, or just in its walls."""
+    bounds = np.array([item.bounds for item in items]).reshape(-1, 2, 3)
+    x, y, z = bounds.mean(axis=1).T
+    inside = shapely.contains_xy(Polygon(floor.exterior).buffer(0.03, join_style="mitre"), x, y) & (z > level - 0.02) & (z < level + height)
+    return [item for item, there in zip(items, inside, strict=True) if there]
+
+
+def find_contents(items: list[Item], floor: Polygon, level: float) -> list[Found]:
+    """Each of the items that matters to a layout, with the small things assigned to the pieces that carry them."""
+    walls, found, loose = walls_of(floor), [], []
+    for item in items:
+        if item.kind:
+            box = face_front(item.root, item.members, item.scale, item.box, item.kind, walls)
+            found.append(Found(piece_in(box, item.kind.name, level), box, item))
+        elif item.role in (Role.OBSTACLE, Role.KEEP_CLEAR):
+            box = item.box.copy()
+            if item.role is Role.KEEP_CLEAR:
+                box.bottom[...], box.height[...] = level, KEEP_CLEAR_HEIGHT
+            found.append(Found(piece_in(box, "obstacle", level), box, item))
+        elif not item.role:
+            loose.append(Found(piece_in(item.box, "obstacle", level), item.box, item))
+    _assign_riders(found, loose, level)
+    in_the_way = [thing for thing in loose if not thing.carrier and thing.box.top > level + FLAT]
+    # Twice, because a cluster that has grown may touch what it did not at first.
+    return found + _clustered(_clustered(in_the_way, floor, level), floor, level)
+
+
+def _assign_riders(found: list[Found], loose: list[Found], level: float) -> None:
+    """A thing rides on the largest piece that holds it up or around it. Rugs carry nothing, and chairs stand alone."""
+    carriers = [f for f in found if f.item.kind and f.item.kind.mount is not Mount.FLAT]
+    things = [*loose, *(f for f in found if f.item.kind and f.box.bottom > level + 0.1 and f.item.kind.mount is not Mount.CEILING)]
+    if not (carriers and things):
+        return
+    below, above = Boxes.join(f.box for f in carriers), Boxes.join(f.box for f in things)[:, None]
+    overhang = below[:, None].distance(above.corners()).max(axis=2)
+    raised = above.bottom > below.bottom + 0.05
+    holds = (below.distance(above.centre) == 0) & (overhang < np.where(raised, 0.3, 0.05)) & (above.bottom < below.top + 0.04)
+    holds &= (above.top > below.bottom + FLAT) & (above.width * above.depth < np.where(raised, 1.5, 1) * below.width * below.depth)
+    holds &= raised | (above.top < below.top + 0.5)
+    hung = np.array([f.item.kind is not None and f.item.kind.mount is Mount.WALL and not f.item.kind.rests_on for f in things])
+    holds &= ~hung[:, None] | (abs(above.bottom - below.top) < 0.04)
+    rank = np.where(holds, below.width * below.depth + 10 * (abs(above.bottom - below.top) < 0.04), 0)
+    for thing, row in zip(things, rank, strict=True):
+        if row.any():
+            thing.carrier = carriers[row.argmax()]
+    for thing in sorted(loose, key=lambda thing: float(thing.box.bottom)):  # a cup on a book on a table
+        if thing.carrier is None and thing.box.bottom > level + 0.1:
+            under = (abs(above.top - thing.box.bottom) < 0.03) & (above.distance(thing.box.centre) == 0)
+            thing.carrier = next((things[i].carrier for i in np.flatnonzero(under) if things[i].carrier), None)
+    for thing in things:
+        if thing.carrier:
+            thing.carrier.riders.append(thing)
+
+
+def _clustered(things: list[Found], floor: Polygon, level: float) -> list[Found]:
+    """Loose objects that touch, as one obstacle each, unless their box would be mostly air."""
+    things = sorted(things, key=lambda thing: -float(thing.box.width * thing.box.depth))
+    inner = floor.buffer(-SKIRTING, join_style="mitre")
+    clusters: list[Found] = []
+    for thing, matters in zip(things, shapely.intersects(inner, Boxes.join(t.box for t in things).footprints()), strict=True):
+        box, boxes = thing.box, Boxes.join(cluster.box for cluster in clusters)
+        touching = (penetration(box, boxes) > -0.03) & (box.bottom < boxes.top + 0.03) & (boxes.bottom < box.top + 0.03)
+        for cluster in (clusters[index] for index in np.flatnonzero(touching)):
+            both = Boxes.join([cluster.box, box])
+            joint = box_along(both.corners().ravel(), complex(cluster.box.axis), both.bottom.min(), both.top.max())
+            if joint.width * joint.depth < 1.3 * (both.width * both.depth).sum() + 0.1:
+                cluster.box, cluster.piece = joint, piece_in(joint, "obstacle", level)
+                cluster.parts += [thing.item, *thing.parts]
+                break
+        else:
+            large = max(box.width, box.depth) > 0.35 and box.height > 0.3  # a picture matters, a switch does not
+            if (matters or large) and box.bottom < level + HEAD_HEIGHT + 0.3 and len(clusters) < MOST_OBSTACLES:
+                clusters.append(thing)
+    return clusters
+
+
+def traced_obstacles(soup: Soup, triangles: Array, floor: Polygon, level: float) -> list[Boxes]:
+    """Boxes around whatever of these triangles is in the room: stairs, and furniture joined to the building's mesh."""
+    left, low, right, high = floor.bounds
+    triangles = triangles[(soup.high[triangles] > level + 0.12) & (soup.low[triangles] < level + HEAD_HEIGHT - 0.1)]
+    xy = soup.xy[:, triangles]
+    near = (xy.real.max(axis=0) > left) & (xy.real.min(axis=0) < right) & (xy.imag.max(axis=0) > low) & (xy.imag.min(axis=0) < high)
+    walls = walls_of(floor)
+    axis = complex(walls.axis[walls.width.argmax()])
+    corners, heights = xy[:, near] * axis.conjugate(), soup.z[:, triangles[near]] - level
+    # Points along the edges, no farther apart than a cell.
+    starts, runs = corners.ravel(), (np.roll(corners, 1, axis=0) - corners).ravel()
+    counts = np.minimum(abs(runs) / (0.8 * CELL), 400).astype(int) + 1
+    edge = np.repeat(np.arange(len(starts)), counts)
+    share = (np.arange(len(edge)) - (counts.cumsum() - counts)[edge]) / counts[edge]
+    points, z = starts[edge] + share * runs[edge], heights.ravel()[edge] + share * (np.roll(heights, 1, axis=0) - heights).ravel()[edge]
+    cells, cell = np.unique(np.round(points.real / CELL).astype(np.int64) * 2**32 + np.round(points.imag / CELL).astype(np.int64), return_inverse=True)
+    bottoms, tops, places = np.full(len(cells), np.inf), np.zeros(len(cells)), np.zeros(len(cells), complex)
+    np.minimum.at(bottoms, cell, z)
+    np.maximum.at(tops, cell, z)
+    places[cell] = np.round(points / CELL) * CELL * axis
+    kept = shapely.contains_xy(floor.buffer(-SKIRTING - CELL / 2, join_style="mitre"), places.real, places.imag) & (tops > 0.12)
+    kept &= bottoms < HEAD_HEIGHT - 0.1
+    places, bottoms, tops = places[kept], bottoms[kept], tops[kept]
+
+    boxes = []
+    for blob in shapely.get_parts(shapely.union_all(Boxes.of(places, axis, 1.3 * CELL, 1.3 * CELL).footprints())):
+        for box in cover(Polygon(blob.exterior), axis):
+            within = box.distance(places) == 0
+            if within.sum() > 2:
+                bottom = bottoms[within].min() * (bottoms[within].min() > 0.3)
+                box.bottom[...], box.height[...] = level + bottom, max(0.1, min(tops[within].max(), 2.3) - bottom)
+                boxes.append(box)
+    return boxes
+
+
+def cover(area: shapely.Geometry, axis: complex, splits: int = 3) -> list[Boxes]:
+    """A few boxes that cover an area closely: an L-shaped kitchen must not fill the room."""
+    points = as_complex(shapely.get_coordinates(area))
+    box = box_along(points, tightest_axis(points, axis))
+    if not splits or box.width * box.depth - area.area < 0.5:
+        return [box]
+    along = 1 if box.width > box.depth else 1j
+    sides = np.array([-1, 1]) * along * max(box.width, box.depth) / 4
+    halves = Boxes.of(box.world(sides), box.axis, box.width / (1 + (along == 1)), box.depth / (1 + (along == 1j)))
+    parts = shapely.get_parts(shapely.intersection(area, halves.footprints()))
+    return [piece for part in parts if part.area > 1e-3 for piece in cover(part, axis, splits - 1)]

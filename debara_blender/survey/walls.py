@@ -1,0 +1,142 @@
+"""The walls of one storey, from horizontal sections, and the cells that they enclose."""
+
+import numpy as np
+import shapely
+from shapely import Polygon
+
+from ..layout.boxes import Array, Boxes, as_xy
+from ..layout.plan import walls_of
+from .soup import Soup
+
+SKIN = 0.04  # walls are grown by this, which gives paper-thin ones a body and closes cracks
+THICKEST_WALL = 1.0
+NARROWEST_ROOM = 0.9
+DOORWAY = 1.7  # a gap between two wall ends up to this wide parts two rooms
+DOORWAY_BY_A_WALL = 1.15  # the same between a wall's end and another's side
+WIDEST_GAP = 3.3  # a gap up to this wide is closed if the room would otherwise be open to the outside
+
+_KNEE, _HEAD, _LINTEL, _TOP = 1, 2, 4, 8  # the sections that a stretch of wall can appear in
+
+
+def wall_lines(soup: Soup, level: float, height: float) -> Array:
+    """[K, 2]: straight stretches of wall, carried on through their doors and windows by the lintels and sills.
+
+    A wall shows both at knee height and under the ceiling. Furniture lacks the one; beams and lamps lack the other.
+    """
+    top = height - 0.08
+    sections = [(0.3, _KNEE), (1.8, _HEAD), (min(2.2, top), _LINTEL), (top, _TOP)]
+    sections += [(z, _TOP) for z in (2.36, 2.76) if z < top]
+    cuts = [np.stack(soup.cut(soup.crossing(level + z + 1e-4), level + z + 1e-4), axis=1) for z, _ in sections]
+    lines, seen = _merged(np.concatenate(cuts), np.repeat([flag for _, flag in sections], [len(cut) for cut in cuts]))
+    lengths = abs(lines[:, 1] - lines[:, 0])
+    walls = lines[seen & (_KNEE | _TOP) == _KNEE | _TOP]
+    # Over a door as wide as its corridor, a lintel continues no wall. It spans two, which a stair's tread does not.
+    lintels = lines[(seen == _LINTEL | _TOP) & (lengths > 0.55) & (lengths < 2.2)]
+    others = shapely.multilinestrings(shapely.linestrings(as_xy(walls[abs(walls[:, 1] - walls[:, 0]) > 0.3])))
+    return np.concatenate([walls, lintels[shapely.dwithin(others, shapely.points(as_xy(lintels)), 0.1).all(axis=1)]])
+
+
+def _merged(segments: Array, flags: Array) -> tuple[Array, Array]:
+    """Segments that overlap or touch along one line as one each, with all their flags."""
+    long_enough = abs(segments[:, 1] - segments[:, 0]) > 0.002
+    segments, flags = segments[long_enough], flags[long_enough]
+    if not len(segments):
+        return segments, flags
+    doubled = (segments[:, 1] - segments[:, 0]) ** 2  # the same for both ways along a line
+    _, bearing = np.unique(np.round(np.angle(doubled) / np.pi * 450) % 900, return_inverse=True)
+    mean = np.bincount(bearing, doubled.real) + 1j * np.bincount(bearing, doubled.imag)
+    local = (segments - segments[0, 0]) * np.exp(-0.5j * np.angle(mean))[bearing, None]
+    backwards = local[:, 0].real > local[:, 1].real
+    local[backwards], segments[backwards] = local[backwards, ::-1], segments[backwards, ::-1]
+
+    offset = local.imag.mean(axis=1)
+    order = np.lexsort((offset, bearing))
+    line = np.empty(len(order), int)
+    line[order] = ((np.diff(bearing[order], prepend=-1) > 0) | (np.diff(offset[order], prepend=0) > 0.003)).cumsum()
+    # All the lines are laid end to end on one axis, where merging is a running maximum.
+    along = local.real + line[:, None] * (np.ptp(local.real) + 1)
+    order = along[:, 0].argsort()
+    along, segments, flags = along[order], segments[order], flags[order]
+    reach = np.maximum.accumulate(along[:, 1])
+    firsts = np.flatnonzero(np.append(True, along[1:, 0] > reach[:-1] + 0.02))
+    farthest = np.maximum.accumulate(np.where(along[:, 1] == reach, np.arange(len(reach)), 0))
+    lasts = farthest[np.append(firsts[1:], len(reach)) - 1]
+    return np.stack([segments[firsts, 0], segments[lasts, 1]], axis=1), np.bitwise_or.reduceat(flags, firsts)
+
+
+def solid_walls(lines: Array) -> shapely.Geometry:
+    """The walls as one area, grown by SKIN, with their doorways closed."""
+    if not len(lines):
+        return Polygon()
+    grown = shapely.union_all(shapely.buffer(shapely.linestrings(as_xy(lines)), SKIN, cap_style="square"))
+    holes = _holes(grown)
+    solid = shapely.union_all([grown, *holes[~_roomy(holes)]])
+    narrow, wide = _bridges(solid)
+    solid = shapely.union_all([solid, *narrow.footprints()])
+    if len(wide):
+        inside = shapely.union_all(shapely.polygons(shapely.get_exterior_ring(shapely.get_parts(shapely.union_all([solid, *wide.footprints()])))))
+        sides = wide[:, None].world(np.array([-1, 1]) * (wide.width[:, None] / 2 + 0.1))
+        outer = shapely.contains_xy(inside, sides.real, sides.imag).sum(axis=1) == 1
+        solid = shapely.union_all([solid, *wide[outer].footprints()])
+    return solid
+
+
+def enclosed_cells(solid: shapely.Geometry) -> list[Polygon]:
+    """The floor within each ring of walls, less the pillars and walls that stand in it."""
+    holes = _holes(solid)
+    return [cell for hole in holes[_roomy(holes)] for cell in clear_of(hole, solid)]
+
+
+def clear_of(area: shapely.Geometry, solid: shapely.Geometry) -> list[Polygon]:
+    """The parts of an area that the walls leave and that are wide enough to be rooms, out to the walls' true faces."""
+    parts = shapely.get_parts(area.difference(solid))
+    # Out a little too far and back, which leaves no hairline slits.
+    cells = shapely.buffer(shapely.buffer(parts[_roomy(parts)], SKIN + 0.003, join_style="mitre"), -0.003, join_style="mitre")
+    return [_tidied(max(shapely.get_parts(cell), key=lambda part: part.area)) for cell in cells]
+
+
+def _tidied(cell: Polygon) -> Polygon:
+    pillars = [ring for ring in cell.interiors if Polygon(ring).area > 0.008]
+    outline = Polygon(cell.exterior, pillars).simplify(0.006)
+    # Simplifying keeps a ring's first point, even in the middle of a wall, unless it starts elsewhere.
+    return outline.normalize().simplify(0.006)
+
+
+def _holes(solid: shapely.Geometry) -> Array:
+    return np.array([Polygon(ring) for part in shapely.get_parts(solid) for ring in part.interiors], object)
+
+
+def _roomy(polygons: Array) -> Array:
+    return ~shapely.is_empty(shapely.buffer(polygons, SKIN - NARROWEST_ROOM / 2, quad_segs=1))
+
+
+def _bridges(solid: shapely.Geometry) -> tuple[Boxes, Boxes]:
+    """Boxes that carry each wall's end on to what it points at: across doorways, and across wider gaps."""
+    faces, ends, slender, large = [], [], [], []
+    for part in shapely.get_parts(shapely.orient_polygons(solid.simplify(0.6 * SKIN))):
+        for ring in shapely.get_rings(part):
+            edges = walls_of(Polygon(ring))
+            edges.axis[:] *= -1 if ring.is_ccw else 1  # to face away from the solid
+            corner = abs((edges.axis * np.roll(edges.axis, 1).conj()).imag - (1 if ring.is_ccw else -1)) < 0.25
+            faces.append(edges)
+            ends.append(corner & np.roll(corner, -1) & (edges.width < THICKEST_WALL + 2 * SKIN))
+            slender.append(np.maximum(np.roll(edges.width, 1), np.roll(edges.width, -1)) > edges.width + 0.05)
+            large.append(np.full(len(edges), part.length > 4))  # more than a pillar
+    edges, (is_end, is_slender, is_large) = Boxes.join(faces), map(np.concatenate, (ends, slender, large))
+    sources = np.flatnonzero(is_end)
+    starts = edges.centre[sources] + 0.005 * edges.front[sources]
+    rays = shapely.linestrings(as_xy(np.stack([starts, starts + WIDEST_GAP * edges.front[sources]], axis=1)))
+    lines = shapely.linestrings(as_xy(edges.corners()[:, :2]))
+    ray, struck = shapely.STRtree(lines).query(rays, "intersects")
+    gaps = shapely.distance(shapely.points(as_xy(starts[ray])), shapely.intersection(rays[ray], lines[struck]))
+    order = np.lexsort((gaps, ray))
+    nearest = order[np.diff(ray[order], prepend=-1) > 0]
+    source, struck, gaps = sources[ray[nearest]], struck[nearest], gaps[nearest]
+
+    paired = is_end[struck] & ((edges.axis[source] * edges.axis[struck].conj()).real < -0.95)
+    paired &= abs(edges.width[source] - edges.width[struck]) < 0.3
+    wanted = np.where(paired, is_large[source] | is_large[struck], is_large[source])
+    deep = is_slender[source] | paired & is_slender[struck]
+    narrow = deep & (gaps + 2 * SKIN < np.where(paired, DOORWAY, DOORWAY_BY_A_WALL))
+    bridges = Boxes.of(edges.centre[source] + edges.front[source] * gaps / 2, edges.axis[source], edges.width[source], gaps + SKIN)
+    return bridges[wanted & narrow], bridges[wanted & ~narrow]
