@@ -3,7 +3,6 @@
 import argparse
 import json
 import sys
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
@@ -42,7 +41,9 @@ def _parser() -> _Parser:
     parser = _Parser(prog="debara", description="Lay out furniture with a denoiser.")
     commands = parser.add_subparsers(dest="command", required=True)
 
-    def command(name: str, run: object, summary: str, reads: bool = True, writes: str = "") -> argparse.ArgumentParser:
+    def command(
+        name: str, run: object, summary: str, reads: bool = True, writes: str = ""
+    ) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=summary, description=summary)
         sub.set_defaults(run=run)
         if reads:
@@ -62,7 +63,9 @@ def _parser() -> _Parser:
         sub.add_argument("--weights", type=Path, help="a model of your own")
         sub.add_argument("--plot", type=Path, metavar="FILE.png", help="draw up to 24 of the rooms")
         if name == "rearrange":
-            sub.add_argument("--strength", type=float, default=1.0, help="0.2 tidies, 1 (default) starts afresh")
+            sub.add_argument(
+                "--strength", type=float, default=1.0, help="0.2 tidies, 1 (default) starts afresh"
+            )
 
     sub = command("corpus", _corpus, "make furnished rooms to train on", reads=False, writes="a .jsonl file")
     sub.add_argument("--count", type=_whole_number, required=True)
@@ -71,7 +74,9 @@ def _parser() -> _Parser:
     sub = command("train", _train, "train or fine-tune on a file or a folder of rooms", writes="the model")
     length = sub.add_mutually_exclusive_group(required=True)
     length.add_argument("--minutes", type=_positive, default=float("inf"))
-    length.add_argument("--steps", type=_positive, default=float("inf"), help="instead of minutes, to repeat a run")
+    length.add_argument(
+        "--steps", type=_positive, default=float("inf"), help="instead of minutes, to repeat a run"
+    )
     sub.add_argument("--from", type=Path, dest="base", metavar="MODEL", help="start from this model")
     sub.add_argument("--rate", type=_positive, help="the peak learning rate")
 
@@ -124,10 +129,10 @@ def _furnish(options: argparse.Namespace) -> int:
     run = getattr(Engine(options.weights, options.device), options.command)
     settings = {name: getattr(options, name) for name in ("seed", "strength") if name in options}
     for index, record in enumerate(_progress(records, len(records))):
-        name, started = _name(options.rooms, index, record), time.perf_counter()
+        name = _name(options.rooms, index, record)
         with _about(name):
             answer = run(rooms[index], **settings)
-        records[index] = roomfile.answered_record(record, answer, time.perf_counter() - started)
+        records[index] = roomfile.answered_record(record, answer)
         rooms[index] = replace(rooms[index], pieces=answer.pieces)
         if answer.problems:
             tqdm.write(f"{name}: {' '.join(answer.problems)}", sys.stderr)
@@ -144,7 +149,9 @@ def _corpus(options: argparse.Namespace) -> int:
 
     roomfile.check_destination(options.output, options.count)
     with ProcessPoolExecutor() as pool:
-        rooms = pool.map(partial(make_room, options.seed, room_type=options.room_type), range(options.count), chunksize=16)
+        rooms = pool.map(
+            partial(make_room, options.seed, room_type=options.room_type), range(options.count), chunksize=16
+        )
         records = [roomfile.room_record(room) for room in _progress(rooms, options.count)]
     roomfile.write_records(options.output, records)
     return FINE
@@ -172,7 +179,15 @@ def _train(options: argparse.Namespace) -> int:
             bar.set_postfix_str(f"loss {loss:.3f}", refresh=False)
             bar.update(progress - bar.n)
 
-        train(examples, options.output, Budget(options.minutes, options.steps), recipe, device, options.base, report)
+        train(
+            examples,
+            options.output,
+            Budget(options.minutes, options.steps),
+            recipe,
+            device,
+            options.base,
+            report,
+        )
         bar.update(1 - bar.n)
     return FINE
 

@@ -98,7 +98,7 @@ class Worker:
             raise DebaraError("The layout process did not answer and was stopped. Try again")
         if "error" in reply:
             raise DebaraError(reply["error"])
-        return Answer(tuple(map(parse_piece, reply["objects"])), tuple(reply["problems"]))
+        return Answer(tuple(map(parse_piece, reply["objects"])), tuple(reply["problems"]), reply["seconds"])
 
     def _receive(self, seconds: float) -> dict[str, Any] | None:
         assert self.process and self.process.stdout

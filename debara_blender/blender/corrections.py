@@ -28,7 +28,11 @@ _ROLE_HELP = {
 _MARKS = [
     ("AUTO", "Automatic", "Go by its name and shape"),
     *((role.name, role.value, words) for role, words in _ROLE_HELP.items()),
-    *((k.name, k.label, "A fixture: furnished around, never moved") for k in CATALOGUE.values() if k.fixture and k.clearance),
+    *(
+        (k.name, k.label, "A fixture: furnished around, never moved")
+        for k in CATALOGUE.values()
+        if k.fixture and k.clearance
+    ),
     *FURNITURE_ITEMS,
 ]
 
@@ -51,7 +55,9 @@ class DEBARA_OT_add_piece(Searchable, Action, Operator):
     def run(self, context: Context) -> None:
         kind = find_category(self.category or self.choice)
         if kind.fixture:
-            raise DebaraError(f"A {kind.label.lower()} is never placed. Model it, and mark it under Objects in the Room")
+            raise DebaraError(
+                f"A {kind.label.lower()} is never placed. Model it, and mark it under Objects in the Room"
+            )
         settings = (rooms.active_room(context.scene) or rooms.current(context).collection).debara
         names = [entry.category for entry in settings.entries]
         if kind.name in names:
@@ -96,7 +102,13 @@ class DEBARA_OT_set_scale(Action, Operator):
     """Say how long a unit really is in this room. The meshes stay as they are"""
 
     bl_idname, bl_label = "debara.set_scale", "Set Scale"
-    scale: FloatProperty(name="Metres per Unit", description="At zero, the scale that was noticed", min=0, precision=4, options={"SKIP_SAVE"})
+    scale: FloatProperty(
+        name="Metres per Unit",
+        description="At zero, the scale that was noticed",
+        min=0,
+        precision=4,
+        options={"SKIP_SAVE"},
+    )
 
     def run(self, context: Context) -> Outcome:
         room = rooms.current(context).collection
@@ -118,11 +130,17 @@ class ObjectAction(Action):
     object_name: StringProperty(description="The selected objects, if empty", options={"SKIP_SAVE", "HIDDEN"})
 
     def targets(self, context: Context) -> list[Object]:
-        objects = [context.scene.objects.get(self.object_name)] if self.object_name else list(context.view_layer.objects.selected)
+        objects = (
+            [context.scene.objects.get(self.object_name)]
+            if self.object_name
+            else list(context.view_layer.objects.selected)
+        )
         if not (objects and all(objects)):
             raise DebaraError("Select an object first")
         if linked := [obj.name for obj in objects if obj.library]:
-            raise DebaraError(f"'{linked[0]}' is linked, so a mark on it would not be saved. Make it local first")
+            raise DebaraError(
+                f"'{linked[0]}' is linked, so a mark on it would not be saved. Make it local first"
+            )
         return objects
 
 
@@ -145,12 +163,19 @@ class DEBARA_OT_turn_front(ObjectAction, Operator):
 
     def run(self, context: Context) -> None:
         targets, live = self.targets(context), rooms.current(context)
-        pieces = [f for f in live.reading.found if f.item.kind and any(live.objects[s.key] in targets for s in (f.item.root, *f.item.members))]
+        pieces = [
+            f
+            for f in live.reading.found
+            if f.item.kind and any(live.objects[key] in targets for key in f.item.keys)
+        ]
         if not pieces:
             raise DebaraError("Select a recognised piece of furniture in the active room")
         for found in pieces:
             marks = live.object_of(found).debara
-            marks.turn, marks.has_turn = cmath.phase(1j * complex(found.box.axis) / found.item.root.heading), True
+            marks.turn, marks.has_turn = (
+                cmath.phase(1j * complex(found.box.axis) / found.item.root.heading),
+                True,
+            )
         rooms.refresh_quietly(context)
 
 
@@ -168,7 +193,10 @@ class DEBARA_OT_add_marker(Action, Operator):
     """Add a marker at the 3D cursor, to move and resize as you like. An opening goes on the nearest wall"""
 
     bl_idname, bl_label = "debara.add_marker", "Add Marker"
-    role: EnumProperty(name="Kind", items=[(r.name, r.value, _ROLE_HELP[r]) for r in (Role.DOOR, Role.WINDOW, Role.KEEP_CLEAR)])
+    role: EnumProperty(
+        name="Kind",
+        items=[(r.name, r.value, _ROLE_HELP[r]) for r in (Role.DOOR, Role.WINDOW, Role.KEEP_CLEAR)],
+    )
     width: FloatProperty(name="Width", description="In metres", default=0.9, min=0.4, max=20)
 
     def run(self, context: Context) -> None:
@@ -178,11 +206,15 @@ class DEBARA_OT_add_marker(Action, Operator):
         walls = plan.long_walls.moved(plan.origin, plan.turn)
         if role is Role.KEEP_CLEAR:
             size = self.width, self.width, KEEP_CLEAR_HEIGHT
-            marker = exchange.add_marker(live.collection, role, cursor, level, cmath.phase(plan.turn), size, scale)
+            marker = exchange.add_marker(
+                live.collection, role, cursor, level, cmath.phase(plan.turn), size, scale
+            )
         else:
             wall = walls[walls.distance(cursor).argmin()]
             play = max(0, wall.width - self.width) / 2
-            start, end = as_xy(wall.world(wall.local(cursor).real.clip(-play, play) + [-self.width / 2, self.width / 2])).tolist()
+            start, end = as_xy(
+                wall.world(wall.local(cursor).real.clip(-play, play) + [-self.width / 2, self.width / 2])
+            ).tolist()
             opening = Opening(tuple(start), tuple(end), DEFAULT_SILL * (role is Role.WINDOW))
             marker = exchange.add_opening(live.collection, role, opening, level, scale)
         _select_only(context, marker)

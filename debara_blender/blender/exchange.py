@@ -45,16 +45,26 @@ def import_room(context: Context, path: Path) -> Collection:
             ownership.stamp(obj)
     collection.debara.height, collection.debara.scale = (room.height or 0) / scale, scale
     write_list(collection, room.pieces, suggested=False)
-    rooms.outline_room(collection, floor, shapely.transform(shapely.Polygon(room.floor, room.holes), lambda xy: xy / scale), 0.0)
+    rooms.outline_room(
+        collection,
+        floor,
+        shapely.transform(shapely.Polygon(room.floor, room.holes), lambda xy: xy / scale),
+        0.0,
+    )
     rooms.refresh(context, collection)
     rooms.activate(context, collection)
     return collection
 
 
 def _floor(collection: Collection, room: Room, scale: float) -> Object:
-    triangles = shapely.orient_polygons(shapely.constrained_delaunay_triangles(shapely.Polygon(room.floor, room.holes)))
+    triangles = shapely.orient_polygons(
+        shapely.constrained_delaunay_triangles(shapely.Polygon(room.floor, room.holes))
+    )
     numbers: dict[tuple[float, ...], int] = {}
-    faces = [[numbers.setdefault(xy, len(numbers)) for xy in t.exterior.coords[:3]] for t in shapely.get_parts(triangles)]
+    faces = [
+        [numbers.setdefault(xy, len(numbers)) for xy in t.exterior.coords[:3]]
+        for t in shapely.get_parts(triangles)
+    ]
     mesh = bpy.data.meshes.new("Floor")
     mesh.from_pydata([(x / scale, y / scale, 0) for x, y in numbers], [], faces)
     floor = bpy.data.objects.new("Floor", mesh)
@@ -65,11 +75,19 @@ def _floor(collection: Collection, room: Room, scale: float) -> Object:
 def add_opening(collection: Collection, role: Role, opening: Opening, level: float, scale: float) -> Object:
     start, end = complex(*opening.start), complex(*opening.end)
     size = abs(end - start), 0.1, DOOR_HEIGHT if role is Role.DOOR else WINDOW_HEIGHT
-    return add_marker(collection, role, (start + end) / 2, level + opening.sill, cmath.phase(end - start), size, scale)
+    return add_marker(
+        collection, role, (start + end) / 2, level + opening.sill, cmath.phase(end - start), size, scale
+    )
 
 
 def add_marker(
-    collection: Collection, role: Role, centre: complex, bottom: float, angle: float, size: tuple[float, ...], scale: float
+    collection: Collection,
+    role: Role,
+    centre: complex,
+    bottom: float,
+    angle: float,
+    size: tuple[float, ...],
+    scale: float,
 ) -> Object:
     """An empty that the artist can move and resize, and that never renders."""
     marker = bpy.data.objects.new(role.value, None)

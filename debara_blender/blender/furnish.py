@@ -24,7 +24,9 @@ class Outcome:
 
 def require_scale(live: LiveRoom) -> None:
     if live.collection.debara.scale_in_doubt:
-        raise DebaraError(f"This room seems to be modelled at {live.reading.scale:g} m a unit. Click Set Scale in the DeBaRA tab first")
+        raise DebaraError(
+            f"This room seems to be modelled at {live.reading.scale:g} m a unit. Click Set Scale in the DeBaRA tab first"
+        )
 
 
 def generate(live: LiveRoom, seed: int, room_type: str | None = None) -> Outcome:
@@ -33,7 +35,9 @@ def generate(live: LiveRoom, seed: int, room_type: str | None = None) -> Outcome
     propose = settings.suggested or not settings.entries or room_type not in (None, settings.room_type)
     wanted = [] if propose else _to_add(live, live.artists)
     if not (propose or wanted):
-        raise DebaraError("Every piece on the list is yours already. Add to the list, or select pieces and Rearrange")
+        raise DebaraError(
+            "Every piece on the list is yours already. Add to the list, or select pieces and Rearrange"
+        )
     pieces, problems = _ask(live, live.artists, wanted, seed, room_type)
     _write(live, pieces, live.ours)
     settings.room_type = room_type or settings.room_type
@@ -50,7 +54,9 @@ def complete(live: LiveRoom, seed: int) -> Outcome:
     _write(live, pieces, [])
     if not wanted:
         write_list(live.collection, [*(found.piece for found in there), *pieces], settings.suggested)
-    return Outcome(f"Added {_counted(pieces)}" if pieces else "The room lacks nothing that would fit", problems)
+    return Outcome(
+        f"Added {_counted(pieces)}" if pieces else "The room lacks nothing that would fit", problems
+    )
 
 
 def _counted(pieces: list[Piece]) -> str:
@@ -70,7 +76,9 @@ def _ask(
     """The new pieces that found a place, and why the others did not."""
     require_scale(live)
     room = live.holding(there)
-    request = replace(room, pieces=(*room.pieces, *wanted), room_type=(room_type or "").lower() or room.room_type)
+    request = replace(
+        room, pieces=(*room.pieces, *wanted), room_type=(room_type or "").lower() or room.room_type
+    )
     answer = worker.call("complete", request, seed=seed)
     placed = [piece for piece in answer.pieces[len(room.pieces) :] if piece.position]
     if answer.problems and not placed:

@@ -44,7 +44,13 @@ def gather(context: Context, remembered: Iterable[Object] = ()) -> list[Shape]:
     for obj in objects:
         shape = _described(obj)
         own = parts.get(obj, [])
-        if shape.role and obj.type == "EMPTY" and not own and not obj.children and (obj.visible_get() or obj in hidden):
+        if (
+            shape.role
+            and obj.type == "EMPTY"
+            and not own
+            and not obj.children
+            and (obj.visible_get() or obj in hidden)
+        ):
             own = [_placed((_CUBE * obj.empty_display_size, shape.triangles), obj.matrix_world)]
         if own and (shape.role or not (obj in cutters or _is_a_helper(obj))):
             starts = np.cumsum([0, *(len(vertices) for vertices, _ in own)]) if len(own) > 1 else [0]
@@ -66,7 +72,9 @@ def _described(obj: Object) -> Shape:
         if block and block.asset_data:
             names.append(" ".join(tag.name for tag in block.asset_data.tags))
     names += [block.name for block in (collection, data) if block]
-    shape = Shape(obj.name_full, tuple(names), obj.parent and obj.parent.name_full, heading=heading_of(obj.matrix_world))
+    shape = Shape(
+        obj.name_full, tuple(names), obj.parent and obj.parent.name_full, heading=heading_of(obj.matrix_world)
+    )
     if mark := marks.mark:
         shape.role = Role.__members__.get(mark)
         shape.category = None if shape.role else find_category(mark).name
@@ -79,7 +87,9 @@ def heading_of(matrix: Matrix) -> complex:
     (xx, yx, *_), (xy, yy, *_) = matrix[0], matrix[1]
     along, across = complex(xx, xy), complex(yx, yy)
     heading = along if abs(along) > 1e-3 * abs(across) else across
-    return heading / abs(heading) * (-1 if (along.conjugate() * across).imag < -1e-12 else 1) if heading else 1
+    return (
+        heading / abs(heading) * (-1 if (along.conjugate() * across).imag < -1e-12 else 1) if heading else 1
+    )
 
 
 def _visible_geometry(context: Context) -> dict[Object, list[Geometry]]:
@@ -94,7 +104,9 @@ def _visible_geometry(context: Context) -> dict[Object, list[Geometry]]:
             meshes[key] = _arrays(obj.to_mesh() if obj.mode == "EDIT" else mesh)
         if count := len(meshes[key][1]):
             if (total := total + count) > MAX_TRIANGLES:
-                raise DebaraError(f"Over {MAX_TRIANGLES // 10**6} million triangles are visible. Hide scattered or dense objects")
+                raise DebaraError(
+                    f"Over {MAX_TRIANGLES // 10**6} million triangles are visible. Hide scattered or dense objects"
+                )
             parts[(instance.parent or obj).original].append(_placed(meshes[key], instance.matrix_world))
     return parts
 
@@ -137,14 +149,18 @@ def drawn_outline(obj: Object | None) -> tuple[shapely.Polygon, float] | None:
         vertices = np.array([obj.matrix_world @ vertex.co for vertex in mesh.vertices]).reshape(-1, 3)
         edges = shapely.linestrings(vertices[np.array([edge.vertices[:] for edge in mesh.edges])][..., :2])
         obj.to_mesh_clear()
-        area, level = shapely.union_all(shapely.get_parts(shapely.polygonize([shapely.union_all(edges)]))), vertices[:, 2].min()
+        area, level = (
+            shapely.union_all(shapely.get_parts(shapely.polygonize([shapely.union_all(edges)]))),
+            vertices[:, 2].min(),
+        )
     elif obj and obj.type == "MESH" and obj.mode == "EDIT":
         obj.update_from_editmode()
-        mesh = obj.data
+        mesh = obj.to_mesh()
         chosen, faces = np.empty(len(mesh.polygons), bool), np.empty(len(mesh.loop_triangles), np.int32)
         mesh.polygons.foreach_get("select", chosen)
         mesh.loop_triangle_polygons.foreach_get("value", faces)
         vertices, triangles = _placed(_arrays(mesh), obj.matrix_world)
+        obj.to_mesh_clear()
         soup = Soup([Shape("", vertices=vertices, triangles=triangles[chosen[faces]])], 1.0)
         if chosen.all() or not len(soup.flat):
             return None

@@ -29,14 +29,19 @@ class Action:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         if outcome:
-            self.report({"WARNING" if outcome.problems else "INFO"}, " ".join([f"{outcome.summary}.", *outcome.problems]))
+            self.report(
+                {"WARNING" if outcome.problems else "INFO"},
+                " ".join([f"{outcome.summary}.", *outcome.problems]),
+            )
         return {"FINISHED"}
 
 
 class LayoutAction(Action):
     """An action that needs the worker. While that starts, Blender stays responsive and Esc cancels."""
 
-    seed: IntProperty(name="Seed", description="The same seed gives the same layout", min=0, options={"SKIP_SAVE"})
+    seed: IntProperty(
+        name="Seed", description="The same seed gives the same layout", min=0, options={"SKIP_SAVE"}
+    )
 
     def lay_out(self, context: Context, live: rooms.LiveRoom) -> Outcome:
         raise NotImplementedError
@@ -123,7 +128,13 @@ class DEBARA_OT_rearrange(LayoutAction, Operator):
 
     bl_idname, bl_label = "debara.rearrange", "Rearrange"
     strength: FloatProperty(
-        name="Strength", description="0.2 tidies, 1 starts afresh", default=1, min=0, max=1, subtype="FACTOR", options={"SKIP_SAVE"}
+        name="Strength",
+        description="0.2 tidies, 1 starts afresh",
+        default=1,
+        min=0,
+        max=1,
+        subtype="FACTOR",
+        options={"SKIP_SAVE"},
     )
 
     def run(self, context: Context) -> Outcome:

@@ -23,21 +23,28 @@ def plan_lines(stored: str, level: float, scale: float) -> dict[Colour, Array]:
     """The ends of the lines to draw in each colour, in scene units."""
     room = rooms.stored_plan(stored)
     plan = Plan(room)
-    pieces, unknown = plan.boxes_of(room.pieces), np.array([p.category == "obstacle" for p in room.pieces], bool)
+    pieces, unknown = (
+        plan.boxes_of(room.pieces),
+        np.array([p.category == "obstacle" for p in room.pieces], bool),
+    )
 
     def lines(boxes: Boxes, path: list[complex], lift: float = 0.0) -> Array:
         """A path through each box, whose corners are at plus or minus 1 and 1j."""
         each, steps = boxes.moved(plan.origin, plan.turn)[:, None], np.repeat(path, 2)[1:-1]
         points = each.world((steps.real * each.width + 1j * steps.imag * each.depth) / 2)
         heights = np.broadcast_to(level + each.bottom.clip(0) + lift, points.shape)
-        return (np.stack([points.real, points.imag, heights], axis=-1).reshape(-1, 3) / scale).astype(np.float32)
+        return (np.stack([points.real, points.imag, heights], axis=-1).reshape(-1, 3) / scale).astype(
+            np.float32
+        )
 
     frame = [-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j, -1 - 1j]
     windows = plan.windows.copy()
     windows.depth[:] = 0.16
     return {
         OUTLINE: lines(plan.walls, [-1, 1]),
-        PIECE: np.concatenate([lines(pieces[~unknown], frame), lines(pieces[~unknown], [-0.5 - 0.4j, -1j, 0.5 - 0.4j])]),
+        PIECE: np.concatenate(
+            [lines(pieces[~unknown], frame), lines(pieces[~unknown], [-0.5 - 0.4j, -1j, 0.5 - 0.4j])]
+        ),
         OBSTACLE: lines(pieces[unknown], [*frame, 1 + 1j]),
         DOOR: lines(plan.door_zones, [-1, -1 - 1j, 1 - 1j, 1, -1]),
         WINDOW: lines(windows, frame),
@@ -48,7 +55,13 @@ def _draw() -> None:
     context = bpy.context
     room = rooms.active_room(context.scene)
     space = context.space_data
-    if not (room and room.debara.plan and context.scene.debara.show_plan and space.overlay.show_overlays and space.show_region_ui):
+    if not (
+        room
+        and room.debara.plan
+        and context.scene.debara.show_plan
+        and space.overlay.show_overlays
+        and space.show_region_ui
+    ):
         return
     shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
     shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])

@@ -16,7 +16,9 @@ def is_locked(obj: Object) -> bool:
 def why_immovable(obj: Object) -> str | None:
     if obj.library or (obj.override_library and obj.override_library.is_system_override):
         return "linked"
-    if obj.animation_data and (obj.animation_data.action or obj.animation_data.drivers or obj.animation_data.nla_tracks):
+    if obj.animation_data and (
+        obj.animation_data.action or obj.animation_data.drivers or obj.animation_data.nla_tracks
+    ):
         return "animated"
     if any(constraint.enabled and constraint.influence for constraint in obj.constraints):
         return "constrained"
@@ -53,13 +55,22 @@ def _fingerprint(obj: Object) -> str:
     positions, slots = np.empty(3 * len(mesh.vertices), np.float32), np.empty(len(mesh.polygons), np.int32)
     mesh.vertices.foreach_get("co", positions)
     mesh.polygons.foreach_get("material_index", slots)
-    pose = np.array([*obj.location, *obj.rotation_euler, *obj.scale, *obj.delta_location, *obj.rotation_quaternion], np.float32)
+    pose = np.array(
+        [*obj.location, *obj.rotation_euler, *obj.scale, *obj.delta_location, *obj.rotation_quaternion],
+        np.float32,
+    )
     facts = (
         obj.name.rsplit(".", 1)[0],
         obj.debara.mark,
         obj.debara.turn,
         [slot.material and slot.material.get("debara") for slot in obj.material_slots],
-        (len(mesh.edges), len(mesh.uv_layers), len(mesh.color_attributes), len(obj.modifiers), len(obj.vertex_groups)),
+        (
+            len(mesh.edges),
+            len(mesh.uv_layers),
+            len(mesh.color_attributes),
+            len(obj.modifiers),
+            len(obj.vertex_groups),
+        ),
         (bool(obj.parent), bool(mesh.shape_keys), bool(obj.asset_data)),
     )
     return f"{zlib.crc32(positions.tobytes() + slots.tobytes() + pose.tobytes() + repr(facts).encode()):08x}"

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from bpy.types import Collection, Context, Operator, Panel, UILayout, UIList
 from bpy.props import StringProperty
+from bpy.types import Collection, Context, Operator, Panel, UILayout, UIList
 
 from ..layout.catalogue import CATALOGUE
 from ..survey.shapes import Role
@@ -19,7 +19,9 @@ def _counted(count: int, noun: str) -> str:
 
 
 class DEBARA_UL_entries(UIList):
-    def draw_item(self, context: Context, layout: UILayout, room: Any, entry: Any, icon: int, data: Any, prop: str) -> None:
+    def draw_item(
+        self, context: Context, layout: UILayout, room: Any, entry: Any, icon: int, data: Any, prop: str
+    ) -> None:
         there = rooms.already_there(room.id_data)[entry.category]
         row = layout.split(factor=0.5)
         row.label(text=_label(entry.category), icon="NONE" if entry.category in CATALOGUE else "ERROR")
@@ -29,10 +31,14 @@ class DEBARA_UL_entries(UIList):
 
 
 class DEBARA_UL_seen(UIList):
-    def draw_item(self, context: Context, layout: UILayout, room: Any, seen: Any, icon: int, data: Any, prop: str) -> None:
+    def draw_item(
+        self, context: Context, layout: UILayout, room: Any, seen: Any, icon: int, data: Any, prop: str
+    ) -> None:
         unknown = seen.category == "obstacle"
         row = layout.row(align=True)
-        name = row.operator("debara.select", text=seen.object_name, icon="QUESTION" if unknown else "NONE", emboss=False)
+        name = row.operator(
+            "debara.select", text=seen.object_name, icon="QUESTION" if unknown else "NONE", emboss=False
+        )
         mark = row.operator("debara.mark", text=_label(seen.category))
         turn = row.row(align=True)
         turn.enabled = not unknown
@@ -83,7 +89,9 @@ def _draw_room(layout: UILayout, context: Context, room: Collection) -> None:
     column.prop(settings, "room_type", text="")
     if settings.plan:
         plan = rooms.stored_plan(settings.plan)
-        layout.label(text=f"{settings.area:.1f} m², {_counted(len(plan.doors), 'door')}, {_counted(len(plan.windows), 'window')}")
+        layout.label(
+            text=f"{settings.area:.1f} m², {_counted(len(plan.doors), 'door')}, {_counted(len(plan.windows), 'window')}"
+        )
     if settings.scale_in_doubt:
         box = layout.box()
         box.label(text=f"Modelled at {settings.read_scale:g} m a unit?", icon="ERROR")
@@ -134,7 +142,9 @@ class DEBARA_PT_rooms(_Section, Panel):
         for room in rooms.rooms_of(context.scene):
             row = column.row(align=True)
             text = f"{room.name}, {room.debara.area:.1f} m²"
-            row.operator("debara.activate_room", text=text, depress=room == context.scene.debara.room).name = room.name
+            row.operator(
+                "debara.activate_room", text=text, depress=room == context.scene.debara.room
+            ).name = room.name
             row.prop(room.debara, "room_type", text="")
 
 

@@ -67,10 +67,14 @@ class Seen(PropertyGroup):
 
 class RoomSettings(PropertyGroup):
     version: IntProperty()  # zero on a collection that is no room
-    room_type: EnumProperty(name="Type", description="Decides which furniture is suggested", items=ROOM_TYPE_ITEMS)
+    room_type: EnumProperty(
+        name="Type", description="Decides which furniture is suggested", items=ROOM_TYPE_ITEMS
+    )
     entries: CollectionProperty(type=ListEntry)
     entry_index: IntProperty(name="Piece")
-    suggested: BoolProperty(default=True)  # the list is Generate's own, so the next Generate may propose another
+    suggested: BoolProperty(
+        default=True
+    )  # the list is Generate's own, so the next Generate may propose another
     height: FloatProperty(
         name="Ceiling",
         description="The height of the ceiling. At zero it is read from the meshes",

@@ -21,7 +21,11 @@ def make_proxy(room: Collection, piece: Piece, level: float, scale: float) -> Ob
     """`level` is in metres, and `scale` the metres in a unit."""
     assert piece.size and piece.position
     mesh = bpy.data.meshes.new(piece.kind.label)
-    mesh.from_pydata([[c * side / scale for c, side in zip(corner, piece.size, strict=True)] for corner in _CORNERS], [], _FRONT + _REST)
+    mesh.from_pydata(
+        [[c * side / scale for c, side in zip(corner, piece.size, strict=True)] for corner in _CORNERS],
+        [],
+        _FRONT + _REST,
+    )
     mesh.polygons.foreach_set("material_index", [1] * len(_FRONT) + [0] * len(_REST))
     for front in (False, True):
         mesh.materials.append(_material(piece, front))
@@ -48,5 +52,7 @@ def _material(piece: Piece, front: bool) -> Material:
     material = bpy.data.materials.new(name)
     material["debara"], material.diffuse_color = name, colour
     if material.node_tree:  # from Blender 5 on, every material has one
-        next(n for n in material.node_tree.nodes if n.type == "BSDF_PRINCIPLED").inputs[0].default_value = colour
+        next(n for n in material.node_tree.nodes if n.type == "BSDF_PRINCIPLED").inputs[
+            0
+        ].default_value = colour
     return material

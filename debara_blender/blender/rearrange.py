@@ -35,18 +35,28 @@ def rearrange(context: Context, live: LiveRoom, strength: float, seed: int) -> O
     carried = {passenger for load in loads for passenger in load.passengers}
     moving = {load.found: _outline(load, live.reading.level) for load in loads}
     # A lamp or a TV is laid out too, so that its stand goes where it fits as well.
-    moving |= {f: f.piece for f in live.reading.found if f in carried and f.carrier and f.carrier.piece.category in f.piece.kind.rests_on}
+    moving |= {
+        f: f.piece
+        for f in live.reading.found
+        if f in carried and f.carrier and f.carrier.piece.category in f.piece.kind.rests_on
+    }
     fixed = live.holding([f for f in live.reading.found if f not in moving and f not in carried])
     pieces = (*moving.values(), *(replace(piece, locked=True) for piece in fixed.pieces))
     answer = worker.call("rearrange", replace(fixed, pieces=pieces), strength=strength, seed=seed)
     if answer.problems:
-        raise DebaraError(f"Nothing was moved: {' '.join(dict.fromkeys(answer.problems))} Select fewer pieces, or try again")
+        raise DebaraError(
+            f"Nothing was moved: {' '.join(dict.fromkeys(answer.problems))} Select fewer pieces, or try again"
+        )
 
     targets = {}
     for load, before, after in zip(loads, pieces, answer.pieces, strict=False):
         move = _pose(after, live.reading.scale) @ _pose(before, live.reading.scale).inverted()
         if (after.position, after.yaw) != (before.position, before.yaw):
-            targets |= {obj: move @ obj.matrix_world for obj in load.objects if not _ancestors(obj) & set(load.objects)}
+            targets |= {
+                obj: move @ obj.matrix_world
+                for obj in load.objects
+                if not _ancestors(obj) & set(load.objects)
+            }
     _move(context, targets)
     for obj in set(live.ours) & targets.keys():
         ownership.stamp(obj)
@@ -57,7 +67,7 @@ def _loads(live: LiveRoom, selected: set[Object]) -> tuple[list[_Load], tuple[st
     """What moves, and a sentence on each selected thing that cannot."""
 
     def is_selected(found: Found) -> bool:
-        return any(live.objects[shape.key] in selected for shape in (found.item.root, *found.item.members))
+        return any(live.objects[key] in selected for key in found.item.keys)
 
     chosen = [found for found in live.reading.found if is_selected(found)]
     loads, staying = [], []
@@ -68,20 +78,34 @@ def _loads(live: LiveRoom, selected: set[Object]) -> tuple[list[_Load], tuple[st
         if found.item.kind is None:
             staying.append(f"'{root.name}' is not recognised: give it a category under Objects in the Room.")
             continue
-        children = [f for f in live.reading.found if f not in chosen and root in _ancestors(live.object_of(f))]
+        children = [
+            f for f in live.reading.found if f not in chosen and root in _ancestors(live.object_of(f))
+        ]
         passengers = list(dict.fromkeys(p for f in (found, *children) for p in (f, *_riders(f))))[1:]
         objects = [live.object_of(f) for f in (found, *passengers)]
+        objects += [obj for wrapper in found.item.wrappers if (obj := live.objects[wrapper.key]) in selected]
         reasons = [why for obj in objects if (why := ownership.why_immovable(obj))]
         reasons += ["a fixture" for f in (found, *children) if f.item.kind and f.item.kind.fixture]
-        reasons += ["the parent of part of the building" for obj in root.children_recursive if obj.name_full in live.reading.sources]
-        reasons += ["the parent of a piece that must stay" for f in chosen if root in _ancestors(o := live.object_of(f)) and ownership.why_immovable(o)]
+        reasons += [
+            "the parent of part of the building"
+            for obj in root.children_recursive
+            if obj.name_full in live.reading.sources
+        ]
+        reasons += [
+            "the parent of a piece that must stay"
+            for f in chosen
+            if root in _ancestors(o := live.object_of(f)) and ownership.why_immovable(o)
+        ]
         reasons += ["off the floor, with nothing under it"] * _hangs(found)
         if reasons:
             staying.append(f"'{root.name}' stays: it, or something on it, is {reasons[0]}.")
         else:
             loads.append(_Load(found, passengers, objects))
     if not loads:
-        raise DebaraError(" ".join(staying[:3]) or f"No furniture of '{live.collection.name}' is selected. {NOTHING_SELECTED}")
+        raise DebaraError(
+            " ".join(staying[:3])
+            or f"No furniture of '{live.collection.name}' is selected. {NOTHING_SELECTED}"
+        )
     return loads, tuple(staying)
 
 
@@ -110,12 +134,16 @@ def _outline(load: _Load, level: float) -> Piece:
     beside = [passenger.box for passenger in load.passengers if not passenger.carrier]
     box = load.found.box
     if beside:
-        box = box_along(Boxes.join([box, *beside]).corners().ravel(), complex(box.axis), float(box.bottom), float(box.top))
+        box = box_along(
+            Boxes.join([box, *beside]).corners().ravel(), complex(box.axis), float(box.bottom), float(box.top)
+        )
     return piece_in(box, load.found.piece.category, level)
 
 
 def _pose(piece: Piece, scale: float) -> Matrix:
-    return Matrix.Translation(Vector(piece.position) / scale) @ Matrix.Rotation(math.radians(piece.yaw), 4, "Z")
+    return Matrix.Translation(Vector(piece.position) / scale) @ Matrix.Rotation(
+        math.radians(piece.yaw), 4, "Z"
+    )
 
 
 def _move(context: Context, targets: dict[Object, Matrix]) -> None:
@@ -137,7 +165,10 @@ def _set_pose(obj: Object, world: Matrix) -> None:
     space = obj.matrix_world @ obj.matrix_basis.inverted_safe()
     scale = obj.scale.copy()
     basis = space.inverted_safe() @ world
-    if any(abs(new - old) > 1e-3 * old for new, old in zip(map(abs, basis.to_scale()), map(abs, obj.matrix_basis.to_scale()), strict=True)):
+    if any(
+        abs(new - old) > 1e-3 * old
+        for new, old in zip(map(abs, basis.to_scale()), map(abs, obj.matrix_basis.to_scale()), strict=True)
+    ):
         # Under an unevenly scaled parent no rotation of its own is rigid, so the parent inverse takes the move.
         obj.matrix_parent_inverse = obj.matrix_parent_inverse @ basis @ obj.matrix_basis.inverted_safe()
         return

@@ -47,7 +47,9 @@ class LiveRoom:
         room, settings = self.reading.room, self.collection.debara
         pieces = [replace(found.piece, locked=ownership.is_locked(self.object_of(found))) for found in things]
         height = settings.height * self.reading.scale or room.height
-        return replace(room, pieces=(*pieces, *room.pieces), height=height, room_type=settings.room_type.lower())
+        return replace(
+            room, pieces=(*pieces, *room.pieces), height=height, room_type=settings.room_type.lower()
+        )
 
 
 def rooms_of(scene: Scene) -> list[Collection]:
@@ -101,7 +103,9 @@ def read_here(context: Context) -> LiveRoom:
 def outline_room(room: Collection, holder: Object, outline: shapely.Polygon, level: float) -> None:
     """Give a room an outline of its own, in scene units, that moves with the holder."""
     into = holder.matrix_world.inverted_safe()
-    rings = [[(into @ Vector((x, y, level)))[:] for x, y in ring.coords] for ring in shapely.get_rings(outline)]
+    rings = [
+        [(into @ Vector((x, y, level)))[:] for x, y in ring.coords] for ring in shapely.get_rings(outline)
+    ]
     room.debara.anchor_object, room.debara.outline = holder, json.dumps(rings)
 
 
@@ -114,7 +118,9 @@ def undone_on_error(context: Context) -> Iterator[None]:
         yield
     except DebaraError:
         # One whose scale is in doubt stays, for its Set Scale button.
-        new = [room for room in rooms_of(context.scene) if room not in known and not room.debara.scale_in_doubt]
+        new = [
+            room for room in rooms_of(context.scene) if room not in known and not room.debara.scale_in_doubt
+        ]
         if new:
             settings.room, settings.followed = before
             bpy.data.batch_remove(new)
@@ -131,7 +137,10 @@ def refresh_quietly(context: Context) -> None:
 def find_all(context: Context) -> list[Collection]:
     remembered = {obj for room in rooms_of(context.scene) for obj in _sources(context, room)}
     survey = Survey(gather(context, remembered), scene_scale(context.scene))
-    readings = [(space, _checked(survey, space)) for space in sorted(survey.rooms(), key=lambda s: (s.level, -s.floor.area))]
+    readings = [
+        (space, _checked(survey, space))
+        for space in sorted(survey.rooms(), key=lambda s: (s.level, -s.floor.area))
+    ]
     if not readings:
         raise DebaraError(NO_ROOM)
     rooms = []
@@ -148,9 +157,13 @@ def refresh(context: Context, room: Collection) -> LiveRoom:
     settings = room.debara
     if settings.version > FORMAT_VERSION:
         raise DebaraError(f"'{room.name}' was made by a newer DeBaRA. Update the extension to work on it")
-    picked = frozenset(source.object.name_full for source in settings.sources if source.picked and source.object)
+    picked = frozenset(
+        source.object.name_full for source in settings.sources if source.picked and source.object
+    )
     scale = float(f"{settings.scale:.6g}") or scene_scale(context.scene)
-    survey = Survey(gather(context, _sources(context, room)), scale, trusted=settings.scale > 0, floors=picked)
+    survey = Survey(
+        gather(context, _sources(context, room)), scale, trusted=settings.scale > 0, floors=picked
+    )
     anchor = _anchor(room)
     if settings.outline and settings.anchor_object:
         space = survey.space_within(*_outline(settings.anchor_object, settings.outline))
@@ -158,7 +171,9 @@ def refresh(context: Context, room: Collection) -> LiveRoom:
         space = survey.space_at(anchor[:], picked)
         x, y, z = anchor * survey.scale
         if space.floor.distance(shapely.Point(x, y)) > 1.5 or abs(space.level - z) > 1.5:
-            raise DebaraError(f"'{room.name}' is no longer where it was. Select its floor and click Read Room")
+            raise DebaraError(
+                f"'{room.name}' is no longer where it was. Select its floor and click Read Room"
+            )
     return _store(context, room, space, _checked(survey, space), set(picked))
 
 
@@ -171,7 +186,9 @@ def _checked(survey: Survey, space: Space) -> Reading:
 def _outline(obj: Object, stored: str) -> tuple[shapely.Polygon, float]:
     if obj.type == "CURVE" and (drawn := drawn_outline(obj)):
         return drawn
-    outer, *holes = (np.array([obj.matrix_world @ Vector(point) for point in ring]) for ring in json.loads(stored))
+    outer, *holes = (
+        np.array([obj.matrix_world @ Vector(point) for point in ring]) for ring in json.loads(stored)
+    )
     return shapely.Polygon(outer[:, :2], [hole[:, :2] for hole in holes]), float(outer[0, 2])
 
 
@@ -201,7 +218,15 @@ def _room_at(context: Context, reading: Reading) -> Collection | None:
 
 def _new_room(context: Context, reading: Reading) -> Collection:
     area = shapely.Polygon(reading.room.floor).area
-    by_size = "bathroom" if area < 6.5 else "bedroom" if area < 19 else "living_room" if area < 32 else "living_dining"
+    by_size = (
+        "bathroom"
+        if area < 6.5
+        else "bedroom"
+        if area < 19
+        else "living_room"
+        if area < 32
+        else "living_dining"
+    )
     room = add_room(context, guess_room_type(found.piece.category for found in reading.found) or by_size)
     # A scale that the artist has confirmed for one room holds for the next one like it.
     if any(other.debara.scale == np.float32(reading.scale) for other in rooms_of(context.scene)):
@@ -225,10 +250,16 @@ def _store(context: Context, room: Collection, space: Space, reading: Reading, p
             source = settings.sources.add()
             source.object, source.picked = obj, obj.name_full in picked
     if not settings.outline:
-        settings.anchor_object = max(sources, key=lambda obj: obj.dimensions.length * (obj.matrix_world.determinant() != 0), default=None)
+        settings.anchor_object = max(
+            sources,
+            key=lambda obj: obj.dimensions.length * (obj.matrix_world.determinant() != 0),
+            default=None,
+        )
     heart = shapely.get_coordinates(shapely.maximum_inscribed_circle(space.floor, 0.1))[0]
     if settings.anchor_object:
-        settings.anchor = settings.anchor_object.matrix_world.inverted_safe() @ (Vector((*heart, space.level)) / reading.scale)
+        settings.anchor = settings.anchor_object.matrix_world.inverted_safe() @ (
+            Vector((*heart, space.level)) / reading.scale
+        )
     settings.level, settings.area, settings.read_scale = space.level, space.floor.area, reading.scale
     settings.scale_in_doubt = not settings.scale and reading.scale != scene_scale(context.scene)
 
@@ -287,7 +318,11 @@ def _belongs(obj: Object, room: Collection) -> bool:
     if any(source.object == obj for source in settings.sources):
         return True
     x, y, z = obj.matrix_world @ Vector(obj.bound_box[0]).lerp(obj.bound_box[6], 0.5) * settings.read_scale
-    return bool(settings.plan) and -0.1 < z - settings.level < 2.4 and bool(shapely.contains_xy(shapely.Polygon(stored_plan(settings.plan).floor), x, y))
+    return (
+        bool(settings.plan)
+        and -0.1 < z - settings.level < 2.4
+        and bool(shapely.contains_xy(shapely.Polygon(stored_plan(settings.plan).floor), x, y))
+    )
 
 
 def _a_new_floor_is_selected(context: Context) -> bool:

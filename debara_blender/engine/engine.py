@@ -1,5 +1,6 @@
 """Generate, complete and rearrange."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -21,8 +22,7 @@ from .search import ROUNDS, STEPS, Search, batch_size
 from .shortfall import excuse, hopeless
 
 MAX_TO_PLACE = 100
-LISTS = 3  # proposed for one room
-FULLNESS = (1.5, 2.5, 4.0)  # of each of them
+FULLNESS = (1.2, 1.8, 2.8)  # of the lists proposed for one room
 TIDY = 0.2  # the strength that only undoes small accidents,
 TIDY_SIGMA = 0.3  # and its noise in metres
 IN_ORDER = 0.05  # a sound room that settling moves less than this is as tidy as it gets
@@ -61,6 +61,7 @@ class _Job:
     """One command on one room."""
 
     def __init__(self, engine: Engine, room: Room, seed: int) -> None:
+        self._started = time.perf_counter()
         self.room, self.plan = room, Plan(room)
         self.rng = np.random.default_rng(seed % 2**63)
         self.prior = engine.prior(self.plan, seed % 2**63)
@@ -68,7 +69,9 @@ class _Job:
     def place(self, movable: Sequence[bool] | None = None, strength: float = 1.0) -> Answer:
         listed = Roster(self.room.pieces, movable)
         if listed.movable.sum() > MAX_TO_PLACE:
-            raise DebaraError(f"{listed.movable.sum()} pieces are to be placed; the limit is {MAX_TO_PLACE} a room")
+            raise DebaraError(
+                f"{listed.movable.sum()} pieces are to be placed; the limit is {MAX_TO_PLACE} a room"
+            )
         excuses = hopeless(self.plan, listed)
         kept = np.array([index not in excuses for index in range(len(listed))])
         roster, placed = listed.subset(kept), {}
@@ -78,8 +81,15 @@ class _Job:
             self._first_round(search, sigma)
             search.repair(ROUNDS, sigma)
             placed = self._usable(search, np.flatnonzero(kept), excuses)
-        pieces = tuple(placed.get(i, p.unplaced() if i in excuses else p) for i, p in enumerate(listed.pieces))
-        return Answer(pieces, tuple(f"{pieces[i].kind.label} {why}." for i, why in sorted(excuses.items())))
+        pieces = tuple(
+            placed.get(i, p.unplaced() if i in excuses else p) for i, p in enumerate(listed.pieces)
+        )
+        return self._answer(
+            pieces, tuple(f"{pieces[i].kind.label} {why}." for i, why in sorted(excuses.items()))
+        )
+
+    def _answer(self, pieces: tuple[Piece, ...], problems: tuple[str, ...] = ()) -> Answer:
+        return Answer(pieces, problems, time.perf_counter() - self._started)
 
     def _first_round(self, search: Search, sigma: float) -> None:
         start, pieces = search.start(min(sigma, SIGMA_MAX)), search.roster.pieces
@@ -110,15 +120,17 @@ class _Job:
             if roster.movable.any():
                 searches.append(Search(self.prior, self.plan, roster, self.rng))
         if not searches:
-            return self.place() if there else Answer((), ("The room is too small for any furniture.",))
+            return self.place() if there else self._answer((), ("The room is too small for any furniture.",))
 
-        starts = [search.start(count=max(1, batch_size(search.roster) // len(searches))) for search in searches]
+        starts = [
+            search.start(count=max(1, batch_size(search.roster) // len(searches))) for search in searches
+        ]
         for search, boxes in zip(searches, self.prior.sample(starts, STEPS), strict=True):
             search.admit(search.settled(boxes))
         search = searches[int(self._list_scores(searches).argmin())]
         search.repair(ROUNDS // 2)
         placed = self._usable(search, np.arange(len(search.roster)), {}, strict=True)
-        return Answer(tuple(piece for _, piece in sorted(placed.items())))
+        return self._answer(tuple(piece for _, piece in sorted(placed.items())))
 
     def _missing(self, room_type: str, fullness: float) -> tuple[str, ...]:
         wanted = propose_list(room_type, self.plan.living_area, self.rng, fullness)
@@ -130,7 +142,9 @@ class _Job:
         furnished = [np.where(s.best.faults, 0.3, 1) @ s.roster.importance for s in searches]
         return np.log(scores) - 2 * np.log(furnished)
 
-    def _usable(self, search: Search, indices: Array, excuses: dict[int, str], strict: bool = False) -> dict[int, Piece]:
+    def _usable(
+        self, search: Search, indices: Array, excuses: dict[int, str], strict: bool = False
+    ) -> dict[int, Piece]:
         """The chosen layout, less what stays at fault, by the pieces' indices. Adds an excuse for each one dropped.
 
         When strict, a minor piece also goes for breaking a convention: nobody asked for it.

@@ -46,7 +46,9 @@ def batch_size(roster: Roster) -> int:
 class Search:
     """The best layouts found so far for one list in one plan."""
 
-    def __init__(self, prior: Prior, plan: Plan, roster: Roster, rng: np.random.Generator, pull: float = 0.0) -> None:
+    def __init__(
+        self, prior: Prior, plan: Plan, roster: Roster, rng: np.random.Generator, pull: float = 0.0
+    ) -> None:
         """With a `pull`, each metre that the pieces move from where they are counts as that much blemish."""
         self.prior, self.plan, self.roster, self.rng, self.pull = prior, plan, roster, rng, pull
         self.checker = Checker(plan, roster)
@@ -99,7 +101,9 @@ class Search:
         boldness = rng.random((count, 1)) * min(1.0, 0.45 + 0.25 * stalled)
 
         apart = boxes[:, None].distance(boxes.centre[..., None])  # [B, piece, other]
-        attached = (roster.partners | roster.supports) & (apart < 1.2) | roster.partners & (roster.partners.sum(axis=1) == 1)[:, None]
+        attached = (roster.partners | roster.supports) & (apart < 1.2) | roster.partners & (
+            roster.partners.sum(axis=1) == 1
+        )[:, None]
         neighbours = (loose[..., None] & (apart < 0.9)).any(axis=1)
         leaders = (loose[..., None] & attached).any(axis=1)
         loose |= neighbours & (rng.random(loose.shape) < 1.2 * boldness) | leaders & (boldness > 0.3)
@@ -107,7 +111,9 @@ class Search:
         for _ in range(2):  # a lamp goes with its nightstand, which goes with its bed
             loose |= (attached & (loose & roster.movable)[:, None]).any(axis=2)
 
-        sigmas = np.minimum(rng.choice([1.0, 2.5, SIGMA_MAX], count, p=[0.2, 0.3, 0.5]), sigma * (1 + stalled / 2))
+        sigmas = np.minimum(
+            rng.choice([1.0, 2.5, SIGMA_MAX], count, p=[0.2, 0.3, 0.5]), sigma * (1 + stalled / 2)
+        )
         nudged = rng.random(count) < 0.2  # everything gives way a little
         loose[nudged], sigmas[nudged] = True, np.minimum(sigmas[nudged], 0.6)
         return Start(roster, boxes, loose & roster.movable, sigmas)

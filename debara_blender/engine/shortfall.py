@@ -24,13 +24,17 @@ def excuse(faults: int) -> str:
 
 def hopeless(plan: Plan, roster: Roster) -> dict[int, str]:
     """The movable pieces that are not worth sampling: too large for the room, or past what its floor can hold."""
-    width, depth, height = np.array([piece.size or piece.kind.smallest for piece in roster.pieces]).reshape(-1, 3).T
+    width, depth, height = (
+        np.array([piece.size or piece.kind.smallest for piece in roster.pieces]).reshape(-1, 3).T
+    )
     covers = width * depth * [stands_on_floor(piece.category) for piece in roster.pieces]
     diameter, left = 2 * shapely.minimum_bounding_radius(plan.floor), FULL * plan.floor.area
     # Every kind gets its turn before the many of one kind.
     repeats = np.tril(roster.names[:, None] == roster.names, -1).sum(axis=1)
     excuses = {}
-    for index in np.argsort(0.3 * repeats - roster.importance - 100 * ~roster.movable, kind="stable").tolist():
+    for index in np.argsort(
+        0.3 * repeats - roster.importance - 100 * ~roster.movable, kind="stable"
+    ).tolist():
         if not roster.movable[index]:
             left -= covers[index] / 2  # an obstacle's box overstates it
         elif height[index] > plan.height:

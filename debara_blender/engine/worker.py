@@ -46,7 +46,11 @@ def _reply(engine: "Engine", request: Message) -> Message:
         answer = getattr(engine, request["command"])(parse_room(request["room"]), **request["settings"])
     except DebaraError as error:
         return {"error": str(error)}
-    return {"objects": [piece_record(piece) for piece in answer.pieces], "problems": answer.problems}
+    return {
+        "objects": [piece_record(piece) for piece in answer.pieces],
+        "problems": answer.problems,
+        "seconds": answer.seconds,
+    }
 
 
 if __name__ == "__main__":

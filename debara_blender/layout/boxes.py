@@ -29,7 +29,12 @@ class Boxes:
         self.data = data
         points = data.view(np.complex128)
         self.centre, self.axis = points[..., 0], points[..., 1]  # the axis is local +X
-        self.bottom, self.width, self.depth, self.height = data[..., 4], data[..., 5], data[..., 6], data[..., 7]
+        self.bottom, self.width, self.depth, self.height = (
+            data[..., 4],
+            data[..., 5],
+            data[..., 6],
+            data[..., 7],
+        )
 
     @classmethod
     def of(
@@ -48,7 +53,9 @@ class Boxes:
 
     @classmethod
     def join(cls, parts: Iterable["Boxes"]) -> "Boxes":
-        return cls(np.concatenate([np.empty((0, ATTRIBUTES)), *(p.data.reshape(-1, ATTRIBUTES) for p in parts)]))
+        return cls(
+            np.concatenate([np.empty((0, ATTRIBUTES)), *(p.data.reshape(-1, ATTRIBUTES) for p in parts)])
+        )
 
     def __getitem__(self, index: Any) -> "Boxes":
         return Boxes(self.data[index])
@@ -85,7 +92,9 @@ class Boxes:
 
     def ahead(self, reach: ArrayLike, share: ArrayLike = 0.8) -> "Boxes":
         """The floor in front of each box, up to hip height."""
-        return Boxes.of(self.centre + self.front * (self.depth + reach) / 2, self.axis, self.width * share, reach)
+        return Boxes.of(
+            self.centre + self.front * (self.depth + reach) / 2, self.axis, self.width * share, reach
+        )
 
     def distance(self, points: ArrayLike) -> Array:
         """From each footprint to the points; zero inside."""

@@ -36,6 +36,7 @@ class Bond(Enum):
     BESIDE = auto()  # is within reach of it
     WATCHED = auto()  # is seen from it
     ABOVE = auto()  # hangs over it
+    UNDER = auto()  # lies under it
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class Category:
     mount: Mount = Mount.FLOOR
     stance: Stance = Stance.FREE
     clearance: float = 0.0  # metres of free floor that its use needs in front
+    elbow_room: float = 0.0  # and at either side
+    cornered: bool = False  # belongs in a corner
     visited: bool = False  # people must be able to walk up to it
     bond: Bond | None = None
     partners: tuple[str, ...] = ()
@@ -66,7 +69,9 @@ class Category:
 
     @property
     def typical_size(self) -> Size:
-        width, depth, height = ((low + high) / 2 for low, high in zip(self.smallest, self.largest, strict=True))
+        width, depth, height = (
+            (low + high) / 2 for low, high in zip(self.smallest, self.largest, strict=True)
+        )
         return width, depth, height
 
     @property
@@ -101,7 +106,7 @@ _CATEGORIES = (
              in_sets=True,
              foreign="Nachttisch, chevet, table de chevet, table de nuit, mesita de noche, mesilla", family="cabinet"),
     Category("wardrobe", (0.9, 0.55, 1.85), (2.5, 0.65, 2.3), "closet, armoire",
-             importance=8, stance=_BACKED, clearance=0.6, visited=True,
+             importance=8, stance=_BACKED, clearance=0.6, visited=True, cornered=True,
              foreign="Kleiderschrank, penderie, armario, ropero"),
     Category("dresser", (0.7, 0.4, 0.72), (1.6, 0.52, 1.15), "chest of drawers, drawers, commode",
              importance=6, stance=_BACKED, clearance=0.58, visited=True,
@@ -136,7 +141,7 @@ _CATEGORIES = (
              foreign="Konsole, consola", family="table"),
     Category("tv_stand", (1.0, 0.34, 0.38), (2.25, 0.5, 0.62),
              "tv unit, tv cabinet, tv bench, media console, media unit, television cabinet",
-             importance=7, stance=_BACKED, bond=Bond.WATCHED, partners=("sofa",),
+             importance=7, stance=_BACKED, clearance=0.25, bond=Bond.WATCHED, partners=("sofa",),
              foreign="Fernsehschrank, Lowboard, meuble tv, mueble tv"),
     Category("tv", (0.85, 0.06, 0.52), (1.5, 0.22, 0.85), "television, flat screen",
              importance=5, mount=Mount.WALL, stance=_SQUARE, rests_on=("tv_stand", *_CHESTS, "side_table"),
@@ -182,6 +187,7 @@ _CATEGORIES = (
              foreign="Pflanze, plante, planta"),
     Category("rug", (0.7, 0.5, 0.01), (3.6, 3.0, 0.02), "carpet, bath mat, doormat",
              importance=2, mount=Mount.FLAT, stance=_SQUARE,
+             bond=Bond.UNDER, partners=("sofa", "double_bed", "dining_table"),
              foreign="Teppich, tapis, alfombra"),
     Category("table_lamp", (0.18, 0.18, 0.32), (0.3, 0.3, 0.55), "lamp, desk lamp, bedside lamp",
              importance=2, rests_on=("nightstand", "side_table", "desk", *_CHESTS), see_through=True,
@@ -206,16 +212,16 @@ _CATEGORIES = (
              importance=1, mount=Mount.WALL, stance=_BACKED,
              foreign="Wandregal", family="shelf"),
     Category("toilet", (0.36, 0.54, 0.42), (0.44, 0.72, 0.82), "wc, lavatory",
-             importance=10, stance=_BACKED, clearance=0.5, visited=True,
+             importance=10, stance=_BACKED, clearance=0.5, elbow_room=0.14, visited=True,
              foreign="Toilette, inodoro"),
     Category("basin", (0.45, 0.36, 0.82), (1.2, 0.52, 0.9), "sink, washbasin, bathroom sink, vanity",
              importance=9, stance=_BACKED, clearance=0.55, visited=True, in_sets=True,
              foreign="Waschbecken, lavabo"),
     Category("bathtub", (1.5, 0.7, 0.52), (1.85, 0.82, 0.62), "bath, tub",
-             importance=8, stance=_BACKED, visited=True,
+             importance=8, stance=_BACKED, visited=True, cornered=True,
              foreign="Badewanne, baignoire, bañera"),
     Category("shower", (0.78, 0.78, 1.9), (1.3, 0.95, 2.1), "shower cabin, shower stall",
-             importance=8, stance=_BACKED, clearance=0.45, visited=True,
+             importance=8, stance=_BACKED, clearance=0.45, visited=True, cornered=True,
              foreign="Dusche, douche, ducha"),
     Category("washing_machine", (0.6, 0.55, 0.84), (0.62, 0.64, 0.86), "washer, dryer",
              importance=4, stance=_BACKED, clearance=0.55, visited=True,

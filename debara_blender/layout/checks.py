@@ -32,17 +32,25 @@ class Checker:
         faults |= Fault.OUTSIDE * (~plan.contains(boxes.centre) | (boxes.top > plan.height + TOUCH))
         resting = self._resting(boxes)
         backed, on_wall = self._backed(boxes, 0.12), self._backed(boxes, 0.04)
-        held = (boxes.bottom < 0.02) | resting | roster.mounted[Mount.CEILING] | roster.mounted[Mount.WALL] & on_wall
+        held = (
+            (boxes.bottom < 0.02)
+            | resting
+            | roster.mounted[Mount.CEILING]
+            | roster.mounted[Mount.WALL] & on_wall
+        )
         faults |= Fault.FLOATING * (~held | (boxes.bottom < -TOUCH))
         faults |= Fault.OFF_WALL * (roster.stance[Stance.BACKED] & ~backed)
         turns = (boxes.axis[..., None] * plan.long_walls.axis.conj()) ** 4
-        faults |= Fault.ASKEW * (~roster.stance[Stance.FREE] & (turns.real.max(axis=2) < np.cos(np.radians(6))))
+        faults |= Fault.ASKEW * (
+            ~roster.stance[Stance.FREE] & (turns.real.max(axis=2) < np.cos(np.radians(6)))
+        )
         faults |= Fault.ASTRAY * (roster.supports.any(axis=1) & ~resting & ~on_wall)
         faults |= Fault.CRAMPED * (roster.beds & (self.open_sides(boxes) == 0))
         for bond, rows in roster.bonded.items():
             if len(rows):
                 kept = _BONDS[bond](self, boxes[:, rows, None], boxes[:, None]) & roster.partners[rows]
                 faults[:, rows] |= Fault.ASTRAY * ~kept.any(axis=2)
+        faults |= Fault.ASTRAY * self._crowding(boxes)
         faults *= roster.movable
         for index in np.flatnonzero(~(faults & HARD).any(axis=1)):
             faults[index] |= Fault.WALKWAY * self._in_walkways(boxes[index])
@@ -55,8 +63,12 @@ class Checker:
             beds = boxes[:, rows, None, None]
             across = np.array([[-1], [1]]) * (beds.width + BED_ACCESS + 0.02) / 2
             sides = Boxes.of(beds.world(across - 0.1j * beds.depth), beds.axis, BED_ACCESS, 0.35 * beds.depth)
-            furniture = (penetration(sides, boxes[:, None, None]) > 0) & self.roster.in_the_way(boxes)[:, None, None]
-            walled = (penetration(sides, self.plan.walls) > 0).any(axis=3) | ~self.plan.contains(sides.centre[..., 0])
+            furniture = (penetration(sides, boxes[:, None, None]) > 0) & self.roster.in_the_way(boxes)[
+                :, None, None
+            ]
+            walled = (penetration(sides, self.plan.walls) > 0).any(axis=3) | ~self.plan.contains(
+                sides.centre[..., 0]
+            )
             counts[:, rows] = (~furniture.any(axis=3) & ~walled).sum(axis=2)
         return counts
 
@@ -70,9 +82,27 @@ class Checker:
         np.bitwise_or.at(faults, (layout, np.where(standing[a] < standing[b], a, b)), contacts.fault[pair])
         return faults
 
+    def _crowding(self, boxes: Boxes) -> Array:
+        """Two chairs or lamps at one desk while the next desk has none."""
+        roster, crowding = self.roster, np.zeros(boxes.centre.shape, bool)
+        same = roster.names[:, None] == roster.names
+        wants = (roster.partners & roster.tucks) | roster.supports
+        if len(rows := np.flatnonzero((wants.sum(axis=1) > 1) & (same.sum(axis=1) > 1))):
+            leader = roster.nearest(boxes, rows, wants)
+            served = same[rows][:, rows] @ (leader[..., None] == np.arange(len(roster))).astype(
+                int
+            )  # [B, rows, N]
+            shared = np.take_along_axis(served, leader[..., None], axis=2)[..., 0] > 1
+            crowding[:, rows] = shared & (same[leader] & (served == 0)).any(axis=2)
+        return crowding
+
     def _resting(self, boxes: Boxes) -> Array:
         above, below = boxes[:, :, None], boxes[:, None]
-        return ((abs(above.bottom - below.top) < 0.02) & (below.distance(above.centre) == 0) & self.roster.supports).any(axis=2)
+        return (
+            (abs(above.bottom - below.top) < 0.02)
+            & (below.distance(above.centre) == 0)
+            & self.roster.supports
+        ).any(axis=2)
 
     def _backed(self, boxes: Boxes, gap: float) -> Array:
         each = boxes[:, :, None]
@@ -93,10 +123,21 @@ class Checker:
             self._reachable = doors, served | roster.movable
         free = walkways.around(footprints[standing])
         doors, served = walkways.reached(free, targets[visited])
-        lost_doors, lost = walkways.doors[self._reachable[0] & ~doors], visited[self._reachable[1][visited] & ~served]
+        lost_doors, lost = (
+            walkways.doors[self._reachable[0] & ~doors],
+            visited[self._reachable[1][visited] & ~served],
+        )
         blamed = np.zeros(len(roster), bool)
         if len(lost_doors) or len(lost):
-            blamed[walkways.culprit(free, footprints, standing & roster.movable, roster.importance, np.append(lost_doors, targets[lost]))] = True
+            blamed[
+                walkways.culprit(
+                    free,
+                    footprints,
+                    standing & roster.movable,
+                    roster.importance,
+                    np.append(lost_doors, targets[lost]),
+                )
+            ] = True
         return blamed
 
 
@@ -123,6 +164,10 @@ def _above(_: Checker, lamp: Boxes, table: Boxes) -> Array:
     return table.distance(lamp.centre) == 0
 
 
+def _under(_: Checker, rug: Boxes, piece: Boxes) -> Array:
+    return penetration(rug, piece) > -0.3
+
+
 def _watched(checker: Checker, screen: Boxes, sofa: Boxes) -> Array:
     """The two face each other, with no wall, tall piece or dining table in between."""
     sight = screen.centre - sofa.centre
@@ -130,11 +175,19 @@ def _watched(checker: Checker, screen: Boxes, sofa: Boxes) -> Array:
     heading, cone = sight / length, np.cos(np.radians(32))
     facing = ((heading * sofa.front.conj()).real > cone) & (-(heading * screen.front.conj()).real > cone)
     layout, row, column = np.nonzero(facing & (length < 5.5))
-    start, heading, length = sofa.centre[layout, 0, column], heading[layout, row, column], length[layout, row, column]
+    start, heading, length = (
+        sofa.centre[layout, 0, column],
+        heading[layout, row, column],
+        length[layout, row, column],
+    )
     others, roster = sofa[layout, 0], checker.roster
-    screening = roster.in_the_way(others) & ((others.height > 1.35) & (others.bottom < 0.1) | (roster.names == "dining_table"))
+    screening = roster.in_the_way(others) & (
+        (others.height > 1.35) & (others.bottom < 0.1) | (roster.names == "dining_table")
+    )
     line = Boxes.of(start + heading * length / 2, heading, length, 0.1)[:, None]
-    clear = ~(screening & (penetration(line, others) > 0)).any(axis=1) & (cast(start, heading, checker.plan.walls) > length)
+    clear = ~(screening & (penetration(line, others) > 0)).any(axis=1) & (
+        cast(start, heading, checker.plan.walls) > length
+    )
     seen = np.zeros(facing.shape, bool)
     seen[layout, row, column] = clear
     return seen
@@ -148,4 +201,5 @@ _BONDS: dict[Bond, Callable[[Checker, Boxes, Boxes], Array]] = {
     Bond.BESIDE: _beside,
     Bond.WATCHED: _watched,
     Bond.ABOVE: _above,
+    Bond.UNDER: _under,
 }

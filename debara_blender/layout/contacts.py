@@ -26,7 +26,9 @@ class Contacts:
 
         solid, opaque = roster.solid[:, None], roster.each(lambda kind: not kind.see_through)[:, None]
         built_in = roster.each(lambda kind: kind.fixture)[self._cleared, None]
-        footrest = (roster.names == "ottoman") & roster.each(lambda kind: kind.clearance < 0.3)[self._cleared, None]
+        footrest = (roster.names == "ottoman") & roster.each(lambda kind: kind.clearance < 0.3)[
+            self._cleared, None
+        ]
         rules = np.zeros((zones.stop, len(self.owner)), int)
         rules[:count, :count] = Fault.OVERLAP * np.triu(solid & solid.T | ~solid & ~solid.T, 1)
         minded = (static_faults == Fault.OUTSIDE) | solid & ((static_faults == Fault.DOOR) | opaque)
@@ -49,7 +51,12 @@ class Contacts:
 
         For each: its layout, its number among the pairs, its two bodies, and the overlap that it is allowed.
         """
-        zones = boxes[:, self._cleared].ahead(self.roster.clearance[self._cleared])
+        users, elbow = boxes[:, self._cleared], self.roster.elbow_room[self._cleared]
+        zones = users.ahead(self.roster.clearance[self._cleared])
+        if elbow.any():  # such a zone is wider, and begins halfway along the piece
+            zones.width[...] = np.where(elbow, users.width + 2 * elbow, zones.width)
+            zones.depth[...] += (elbow > 0) * users.depth / 2
+            zones.centre[...] -= (elbow > 0) * users.front * users.depth / 4
         statics = np.broadcast_to(self._statics.data, (len(boxes), *self._statics.data.shape))
         bodies = Boxes(np.concatenate([boxes.data, zones.data, statics], axis=1))
         radius = np.hypot(bodies.width, bodies.depth) / 2

@@ -1,6 +1,6 @@
 """A room and what stands in it: metres, Z up, world coordinates."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from .catalogue import CATALOGUE, Category, Size
 
@@ -67,3 +67,4 @@ class Answer:
 
     pieces: tuple[Piece, ...]
     problems: tuple[str, ...] = ()
+    seconds: float = field(default=0.0, compare=False)

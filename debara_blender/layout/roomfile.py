@@ -50,7 +50,9 @@ def _parse_json(path: Path, text: str) -> Iterator[Record]:
         except json.JSONDecodeError as error:
             raise DebaraError(f"{path}, line {offset + error.lineno}: broken JSON ({error.msg})") from error
         except (RecursionError, ValueError) as error:
-            raise DebaraError(f"{path}, line {offset + 1}: JSON nested too deeply or a number too long") from error
+            raise DebaraError(
+                f"{path}, line {offset + 1}: JSON nested too deeply or a number too long"
+            ) from error
         if not isinstance(record, dict):
             raise DebaraError(f"{path}, line {offset + 1}: a room is a JSON object; use .jsonl for several")
         yield record
@@ -88,7 +90,9 @@ def parse_room(record: Record) -> Room:
         height,
         tuple(_opening(item, "doors", outline) for item in _items(record, "doors", MAX_OPENINGS)),
         tuple(_opening(item, "windows", outline) for item in _items(record, "windows", MAX_OPENINGS)),
-        tuple(parse_piece(item, f"objects[{i}]") for i, item in enumerate(_items(record, "objects", MAX_PIECES))),
+        tuple(
+            parse_piece(item, f"objects[{i}]") for i, item in enumerate(_items(record, "objects", MAX_PIECES))
+        ),
         _room_type(record.get("room_type")),
     )
 
@@ -117,15 +121,21 @@ def piece_record(piece: Piece) -> Record:
     return record
 
 
-def answered_record(record: Record, answer: Answer, seconds: float) -> Record:
+def answered_record(record: Record, answer: Answer) -> Record:
     """The input record with the answer written over it, so that unknown keys survive."""
     given = record.get("objects") or []
     objects = []
     for index, piece in enumerate(answer.pieces):
         before = given[index] if index < len(given) else {}
-        kept = {key: value for key, value in before.items() if piece.position or key not in ("position", "yaw")}
+        kept = {
+            key: value for key, value in before.items() if piece.position or key not in ("position", "yaw")
+        }
         objects.append(kept | piece_record(piece))
-    return record | {"objects": objects, "seconds": round(seconds, 4), "problems": list(answer.problems)}
+    return record | {
+        "objects": objects,
+        "seconds": round(answer.seconds, 4),
+        "problems": list(answer.problems),
+    }
 
 
 def _items(record: Record, key: str, most: int) -> Sequence[Any]:
@@ -190,7 +200,8 @@ def parse_piece(item: Any, where: str = "piece") -> Piece:
         raise DebaraError(f"'{where}' needs a 'category'")
     category = find_category(item["category"])
     size, position = (
-        None if item.get(key) is None else _numbers(item[key], 3, f"{where}.{key}") for key in ("size", "position")
+        None if item.get(key) is None else _numbers(item[key], 3, f"{where}.{key}")
+        for key in ("size", "position")
     )
     if size and not 0 < min(size) <= max(size) <= MAX_SPAN / 4:
         raise DebaraError(f"'{where}.size' is {list(size)}: give three positive lengths in metres")

@@ -24,10 +24,16 @@ class Roster:
         self.sized = np.array([piece.size is not None for piece in pieces], bool)
         self.importance = self.each(lambda kind: kind.importance)
         self.clearance = self.each(lambda kind: kind.clearance)
+        self.elbow_room = self.each(lambda kind: kind.elbow_room)
+        self.cornered = self.each(lambda kind: kind.cornered)
         self.visited = self.each(lambda kind: kind.visited)
         self.beds = self.each(lambda kind: kind.name in BEDS)
-        self.mounted = {mount: np.array([kind.mount is mount for kind in self.kinds], bool) for mount in Mount}
-        self.stance = {stance: np.array([kind.stance is stance for kind in self.kinds], bool) for stance in Stance}
+        self.mounted = {
+            mount: np.array([kind.mount is mount for kind in self.kinds], bool) for mount in Mount
+        }
+        self.stance = {
+            stance: np.array([kind.stance is stance for kind in self.kinds], bool) for stance in Stance
+        }
         self.solid = ~self.mounted[Mount.FLAT]
 
         # [N, N]: what the piece of each row may do with the piece of each column.
@@ -37,7 +43,9 @@ class Roster:
         self.supports = self._pairs(lambda kind: kind.rests_on)
         self.tucks = self._pairs(lambda kind: kind.tucks_under)
         partnered = self.partners.any(axis=1)
-        self.bonded = {b: np.flatnonzero(partnered & np.array([k.bond is b for k in self.kinds], bool)) for b in Bond}
+        self.bonded = {
+            b: np.flatnonzero(partnered & np.array([k.bond is b for k in self.kinds], bool)) for b in Bond
+        }
 
     def __len__(self) -> int:
         return len(self.pieces)

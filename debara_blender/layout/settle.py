@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .boxes import SIZE, Array, Boxes, escapes, penetration
+from .boxes import SIZE, Array, Boxes, cast, escapes, penetration
 from .catalogue import Bond, Mount, Stance
 from .contacts import Contacts
 from .plan import Plan
@@ -34,6 +34,7 @@ class _Settling:
     def run(self) -> Boxes:
         self._square()
         backed = self._flush()
+        self._into_corners(backed)
         for bond, arrange in _ARRANGERS.items():
             if len(rows := self.roster.bonded[bond]):
                 leader = self.roster.nearest(self.boxes, rows, self.roster.partners)
@@ -63,7 +64,9 @@ class _Settling:
         boxes, walls = self.boxes, self.plan.long_walls
         off = np.angle((boxes.axis[..., None] * walls.axis.conj()) ** 4) / 4
         # Of the walls that it nearly agrees with, a piece follows the long and near one.
-        choice = (abs(off) + 0.04 * walls.distance(boxes.centre[..., None]) + 0.06 / walls.width).argmin(axis=2)
+        choice = (abs(off) + 0.04 * walls.distance(boxes.centre[..., None]) + 0.06 / walls.width).argmin(
+            axis=2
+        )
         off = np.take_along_axis(off, choice[..., None], axis=2)[..., 0]
         self._move(self.everyone, boxes.centre, boxes.axis * np.exp(-1j * off))
 
@@ -72,22 +75,42 @@ class _Settling:
         each, walls, roster = self.sampled[:, :, None], self.plan.walls, self.roster
         place = walls.local(each.centre)
         gap = -place.imag - each.depth / 2
-        behind = ((each.axis * walls.axis.conj()).real > np.cos(MAX_TURN)) & (abs(place.real) < walls.width / 2 + 0.15)
+        behind = ((each.axis * walls.axis.conj()).real > np.cos(MAX_TURN)) & (
+            abs(place.real) < walls.width / 2 + 0.15
+        )
         overhang = np.maximum(0, abs(place.real) + (each.width - walls.width) / 2)
         misfit = np.where(behind, abs(gap) + 0.3 * overhang, np.inf)
         wall = walls[misfit.argmin(axis=2)]
         place = wall.local(self.sampled.centre)
         hung = roster.mounted[Mount.WALL]
-        pull = np.select([roster.stance[Stance.BACKED] | hung, roster.stance[Stance.SQUARE] & roster.solid], [1, 0.16], -1)
+        pull = np.select(
+            [roster.stance[Stance.BACKED] | hung, roster.stance[Stance.SQUARE] & roster.solid], [1, 0.16], -1
+        )
         centre = wall.world(place.real - 1j * (self.boxes.depth / 2 + WALL_GAP))
         return self._move(self.everyone, centre, wall.axis, misfit.min(axis=2) < pull)
+
+    def _into_corners(self, backed: Array) -> None:
+        """Close a gap to the side wall that is too narrow to be of use."""
+        if len(rows := np.flatnonzero(self.roster.cornered)):
+            boxes = self.boxes[:, rows]
+            sides = np.array([-1, 1])[:, None, None] * boxes.axis
+            gaps = (
+                cast(np.broadcast_to(boxes.centre, sides.shape), sides, self.plan.walls)
+                - boxes.width / 2
+                - WALL_GAP
+            )
+            slide = np.where(gaps[0] < gaps[1], gaps[0] * sides[0], gaps[1] * sides[1])
+            self._move(rows, boxes.centre + slide, boxes.axis, backed[:, rows])
 
     def _seat(self, rows: Array, leader: Array, tables: Boxes) -> None:
         """Square each chair to the side that it faces, tuck it in, and space the chairs of a side evenly."""
         chairs = self.boxes[:, rows]
         side = 1j ** np.round(np.angle(chairs.axis * tables.axis.conj()) / (np.pi / 2))
         axis, at_end = tables.axis * side, abs(side.imag) > 0.5
-        length, thickness = np.where(at_end, tables.depth, tables.width), np.where(at_end, tables.width, tables.depth)
+        length, thickness = (
+            np.where(at_end, tables.depth, tables.width),
+            np.where(at_end, tables.width, tables.depth),
+        )
         tuck = np.where(self.roster.tucks[rows, leader], 0.36 * np.minimum(chairs.depth, chairs.width), -0.03)
         back = 1j * ((thickness + chairs.depth) / 2 - tuck)
         along = ((chairs.centre - tables.centre) * axis.conj()).real
@@ -102,12 +125,12 @@ class _Settling:
         place = side * ((beds.width + stands.width) / 2 + 0.03) + 0.5j * (beds.depth - stands.depth)
         self._follow(rows, leader, self._move(rows, beds.world(place), beds.axis))
 
-    def _line_up(self, rows: Array, leader: Array, sofas: Boxes) -> None:
-        """Slide a coffee table or a TV stand sideways on to the sofa's centre line."""
+    def _line_up(self, rows: Array, leader: Array, partners: Boxes) -> None:
+        """Slide a coffee table, a TV stand or a rug sideways on to its partner's centre line."""
         pieces = self.boxes[:, rows]
-        aside = sofas.local(pieces.centre).real
-        parallel = abs((pieces.axis * sofas.axis.conj()).real) > 0.9995
-        self._move(rows, pieces.centre - aside * sofas.axis, pieces.axis, parallel & (abs(aside) < 0.22))
+        aside = partners.local(pieces.centre).real
+        parallel = abs((pieces.axis * partners.axis.conj()).real) > 0.9995
+        self._move(rows, pieces.centre - aside * partners.axis, pieces.axis, parallel & (abs(aside) < 0.22))
 
     def _draw_up(self, rows: Array, leader: Array, seats: Boxes) -> None:
         """Close a small gap between a side table and the arm of its seat."""
@@ -129,14 +152,19 @@ class _Settling:
         things, supports = self.boxes[:, rows], pick(self.boxes, leader)
         carried = supports.centre - pick(self.sampled, leader).centre
         place = supports.local(self.sampled.centre[:, rows] + carried)
-        play = np.maximum(0, supports.width - things.width) / 2, np.maximum(0, supports.depth - things.depth) / 2
+        play = (
+            np.maximum(0, supports.width - things.width) / 2,
+            np.maximum(0, supports.depth - things.depth) / 2,
+        )
         x, y = (
             np.where((abs(offset) < 0.12) | (room < 0.15), 0, offset.clip(-room, room))
             for offset, room in zip((place.real, place.imag), play, strict=True)
         )
         aligned = (things.axis * supports.axis.conj()).real > np.cos(MAX_TURN)
         lifted = abs(things.bottom - supports.top) < MAX_SHIFT
-        resting = self._move(rows, supports.world(x + 1j * y), np.where(aligned, supports.axis, things.axis), lifted)
+        resting = self._move(
+            rows, supports.world(x + 1j * y), np.where(aligned, supports.axis, things.axis), lifted
+        )
         self.boxes.bottom[:, rows] = np.where(resting, supports.top, things.bottom)
         self.resting[:, rows] = resting
         self._follow(rows, leader, resting)
@@ -145,10 +173,18 @@ class _Settling:
         boxes, roster, ceiling = self.boxes, self.roster, self.plan.height
         hanging, on_wall = roster.mounted[Mount.CEILING], roster.mounted[Mount.WALL]
         # A lamp whose size is free keeps its sampled height above the floor, and gets the cord that this takes.
-        corded = hanging & ~roster.sized & roster.movable & (roster.each(lambda kind: kind.bond) == Bond.ABOVE)
-        boxes.height[...] = np.where(corded, (ceiling - boxes.bottom.clip(1.5, 2.3)).clip(0.2, None), boxes.height)
+        corded = (
+            hanging & ~roster.sized & roster.movable & (roster.each(lambda kind: kind.bond) == Bond.ABOVE)
+        )
+        boxes.height[...] = np.where(
+            corded, (ceiling - boxes.bottom.clip(1.5, 2.3)).clip(0.2, None), boxes.height
+        )
         boxes.height[...] = np.where(roster.sized, boxes.height, np.minimum(boxes.height, ceiling - 0.02))
-        bottom = np.select([hanging, on_wall], [ceiling - boxes.height, boxes.bottom.clip(0.3, ceiling - boxes.height - 0.01)], 0)
+        bottom = np.select(
+            [hanging, on_wall],
+            [ceiling - boxes.height, boxes.bottom.clip(0.3, ceiling - boxes.height - 0.01)],
+            0,
+        )
         boxes.bottom[...] = np.where(roster.movable & ~self.resting, bottom, boxes.bottom)
 
     def _centre_wall_pieces(self) -> None:
@@ -156,7 +192,10 @@ class _Settling:
         roster = self.roster
         if len(rows := np.flatnonzero(roster.mounted[Mount.WALL] & roster.stance[Stance.BACKED])):
             wide = roster.mounted[Mount.FLOOR] & ~roster.stance[Stance.FREE]
-            hung, below = self.boxes[:, rows], pick(self.boxes, roster.nearest(self.boxes, rows, np.tile(wide, (len(roster), 1))))
+            hung, below = (
+                self.boxes[:, rows],
+                pick(self.boxes, roster.nearest(self.boxes, rows, np.tile(wide, (len(roster), 1)))),
+            )
             aside = hung.local(below.centre).real
             over = (below.distance(hung.centre) < 0.1) & (abs(aside) < 0.15) & (below.top < hung.bottom)
             self._move(rows, hung.world(aside), hung.axis, over & (hung.width < below.width))
@@ -176,7 +215,9 @@ class _Settling:
         ease = with_building(self.roster.movable / (0.3 + boxes.width * boxes.depth), 0)
         normal = with_building(backed * boxes.front, 0)
         owners = layout * count + contacts.owner[np.stack([contacts.first[pair], contacts.second[pair]])]
-        movers = np.where(root[owners[0]] == root[owners[1]], owners, root[owners])  # within a group, each for itself
+        movers = np.where(
+            root[owners[0]] == root[owners[1]], owners, root[owners]
+        )  # within a group, each for itself
         own = np.zeros(len(root), complex)
         follows = root != np.arange(len(root))
         start = a.centre.copy(), b.centre.copy()
@@ -189,10 +230,16 @@ class _Settling:
             depth, direction = escapes(a[hit], b[hit])
             depth += MARGIN - allowed[hit]
             pushed = movers[:, None, hit]
-            willing = ease[pushed] * (1 - 0.97 * (direction * normal[pushed].conj()).real ** 2)  # [2, 4, hits]
+            willing = ease[pushed] * (
+                1 - 0.97 * (direction * normal[pushed].conj()).real ** 2
+            )  # [2, 4, hits]
             total = willing.sum(axis=0) + 1e-9
             best = (depth / np.sqrt(total)).argmin(axis=0), np.arange(len(hit))
-            push = (depth.clip(0, MAX_SHIFT) * direction / total)[best] * willing[:, best[0], best[1]] * [[1], [-1]]
+            push = (
+                (depth.clip(0, MAX_SHIFT) * direction / total)[best]
+                * willing[:, best[0], best[1]]
+                * [[1], [-1]]
+            )
             own = own + _strongest(movers[:, hit].ravel(), push.ravel(), len(own))
             shift = own + follows * own[root]
             a.centre[...], b.centre[...] = start[0] + shift[owners[0]], start[1] + shift[owners[1]]
@@ -204,6 +251,7 @@ _ARRANGERS = {
     Bond.HEAD: _Settling._flank,
     Bond.BEFORE: _Settling._line_up,
     Bond.WATCHED: _Settling._line_up,
+    Bond.UNDER: _Settling._line_up,
     Bond.BESIDE: _Settling._draw_up,
     Bond.ABOVE: _Settling._hang_over,
 }

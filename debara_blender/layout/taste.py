@@ -8,7 +8,11 @@ from .checks import Checker
 
 
 def blemishes(checker: Checker, boxes: Boxes) -> Array:
-    """[B], zero at best: a double bed that one sleeper cannot reach, a bare part of the room, seats far from company."""
+    """[B], zero at best.
+
+    A double bed that one sleeper cannot reach, a bare part of the room, a seat far from company,
+    and a bath or shower in the middle of a wall each add to it.
+    """
     roster, spots = checker.roster, checker.plan.open_spots
     one_sided = ((checker.open_sides(boxes) < 2) & (roster.names == "double_bed")).sum(axis=1)
 
@@ -20,4 +24,7 @@ def blemishes(checker: Checker, boxes: Boxes) -> Array:
     gaze = boxes[:, seats].world(-1.1j)
     to_table = abs(gaze[..., None] - boxes.centre[:, None, tables]).min(axis=2, initial=2)
     aloof = (to_table - 0.8).clip(0, 1).sum(axis=1) * tables.any()
-    return 0.6 * one_sided + 0.5 * bare + 0.2 * aloof
+    plumbed = boxes[:, roster.cornered & (roster.clearance < 0.5), None]
+    beside = plumbed.world(np.array([-0.5, 0.5]) * plumbed.width)
+    adrift = (checker.plan.walls.distance(beside[..., None]).min(axis=(2, 3)) > 0.08).sum(axis=1)
+    return 0.5 * adrift + 0.6 * one_sided + 0.5 * bare + 0.2 * aloof

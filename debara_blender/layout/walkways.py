@@ -39,13 +39,19 @@ class Walkways:
         best = (2 * doors.sum(axis=1) + served.sum(axis=1)).argmax()
         return doors[best], served[best]
 
-    def culprit(self, free: shapely.Geometry, footprints: Array, suspects: Array, importance: Array, lost: Array) -> Array:
+    def culprit(
+        self, free: shapely.Geometry, footprints: Array, suspects: Array, importance: Array, lost: Array
+    ) -> Array:
         """The piece, if any, that most likely cuts the lost doors and targets off from the main walkway."""
         parts = shapely.get_parts(free)
         if not len(parts):
             return np.flatnonzero(suspects)[np.argsort(importance[suspects])[:1]]
         main = parts[shapely.area(parts).argmax()]
-        pockets = parts[shapely.dwithin(parts[:, None], lost, self.radius + ARM).any(axis=1) & (parts != main)]
+        pockets = parts[
+            shapely.dwithin(parts[:, None], lost, self.radius + ARM).any(axis=1) & (parts != main)
+        ]
         cut_off = shapely.geometrycollections(pockets if len(pockets) else lost)
-        detour = shapely.distance(footprints[suspects], main) + shapely.distance(footprints[suspects], cut_off)
+        detour = shapely.distance(footprints[suspects], main) + shapely.distance(
+            footprints[suspects], cut_off
+        )
         return np.flatnonzero(suspects)[np.argsort(detour + 0.02 * importance[suspects])[:1]]

@@ -22,7 +22,12 @@ def noise_levels(start: Tensor, steps: int) -> Tensor:
 
 @torch.inference_mode()
 def sample(
-    denoise: Denoise, boxes: Tensor, condition: Condition, start: Tensor, steps: int, generator: torch.Generator
+    denoise: Denoise,
+    boxes: Tensor,
+    condition: Condition,
+    start: Tensor,
+    steps: int,
+    generator: torch.Generator,
 ) -> Tensor:
     """Drown the unknown attributes of `boxes` [B, N, 8] in noise of level `start` [B], and denoise them.
 

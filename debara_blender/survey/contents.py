@@ -39,14 +39,20 @@ class Found:
 def piece_in(box: Boxes, category: str, level: float) -> Piece:
     x, y, _, _, bottom, width, depth, height = box.data.round(4).tolist()
     above = round(bottom - level, 4) if bottom - level > 0.015 else 0.0
-    return Piece(category, (width, depth, height), (x, y, above), round(float(np.degrees(np.angle(box.axis))), 3) % 360)
+    return Piece(
+        category, (width, depth, height), (x, y, above), round(float(np.degrees(np.angle(box.axis))), 3) % 360
+    )
 
 
 def standing_in(items: list[Item], floor: Polygon, level: float, height: float) -> list[Item]:
     """The items whose middle is in the room, or just in its walls."""
     bounds = np.array([item.bounds for item in items]).reshape(-1, 2, 3)
     x, y, z = bounds.mean(axis=1).T
-    inside = shapely.contains_xy(Polygon(floor.exterior).buffer(0.03, join_style="mitre"), x, y) & (z > level - 0.02) & (z < level + height)
+    inside = (
+        shapely.contains_xy(Polygon(floor.exterior).buffer(0.03, join_style="mitre"), x, y)
+        & (z > level - 0.02)
+        & (z < level + height)
+    )
     return [item for item, there in zip(items, inside, strict=True) if there]
 
 
@@ -73,16 +79,34 @@ def find_contents(items: list[Item], floor: Polygon, level: float) -> list[Found
 def _assign_riders(found: list[Found], loose: list[Found], level: float) -> None:
     """A thing rides on the largest piece that holds it up or around it. Rugs carry nothing, and chairs stand alone."""
     carriers = [f for f in found if f.item.kind and f.item.kind.mount is not Mount.FLAT]
-    things = [*loose, *(f for f in found if f.item.kind and f.box.bottom > level + 0.1 and f.item.kind.mount is not Mount.CEILING)]
+    things = [
+        *loose,
+        *(
+            f
+            for f in found
+            if f.item.kind and f.box.bottom > level + 0.1 and f.item.kind.mount is not Mount.CEILING
+        ),
+    ]
     if not (carriers and things):
         return
     below, above = Boxes.join(f.box for f in carriers), Boxes.join(f.box for f in things)[:, None]
     overhang = below[:, None].distance(above.corners()).max(axis=2)
     raised = above.bottom > below.bottom + 0.05
-    holds = (below.distance(above.centre) == 0) & (overhang < np.where(raised, 0.3, 0.05)) & (above.bottom < below.top + 0.04)
-    holds &= (above.top > below.bottom + FLAT) & (above.width * above.depth < np.where(raised, 1.5, 1) * below.width * below.depth)
+    holds = (
+        (below.distance(above.centre) == 0)
+        & (overhang < np.where(raised, 0.3, 0.05))
+        & (above.bottom < below.top + 0.04)
+    )
+    holds &= (above.top > below.bottom + FLAT) & (
+        above.width * above.depth < np.where(raised, 1.5, 1) * below.width * below.depth
+    )
     holds &= raised | (above.top < below.top + 0.5)
-    hung = np.array([f.item.kind is not None and f.item.kind.mount is Mount.WALL and not f.item.kind.rests_on for f in things])
+    hung = np.array(
+        [
+            f.item.kind is not None and f.item.kind.mount is Mount.WALL and not f.item.kind.rests_on
+            for f in things
+        ]
+    )
     holds &= ~hung[:, None] | (abs(above.bottom - below.top) < 0.04)
     rank = np.where(holds, below.width * below.depth + 10 * (abs(above.bottom - below.top) < 0.04), 0)
     for thing, row in zip(things, rank, strict=True):
@@ -91,7 +115,9 @@ def _assign_riders(found: list[Found], loose: list[Found], level: float) -> None
     for thing in sorted(loose, key=lambda thing: float(thing.box.bottom)):  # a cup on a book on a table
         if thing.carrier is None and thing.box.bottom > level + 0.1:
             under = (abs(above.top - thing.box.bottom) < 0.03) & (above.distance(thing.box.centre) == 0)
-            thing.carrier = next((things[i].carrier for i in np.flatnonzero(under) if things[i].carrier), None)
+            thing.carrier = next(
+                (things[i].carrier for i in np.flatnonzero(under) if things[i].carrier), None
+            )
     for thing in things:
         if thing.carrier:
             thing.carrier.riders.append(thing)
@@ -102,19 +128,33 @@ def _clustered(things: list[Found], floor: Polygon, level: float) -> list[Found]
     things = sorted(things, key=lambda thing: -float(thing.box.width * thing.box.depth))
     inner = floor.buffer(-SKIRTING, join_style="mitre")
     clusters: list[Found] = []
-    for thing, matters in zip(things, shapely.intersects(inner, Boxes.join(t.box for t in things).footprints()), strict=True):
+    for thing, matters in zip(
+        things, shapely.intersects(inner, Boxes.join(t.box for t in things).footprints()), strict=True
+    ):
         box, boxes = thing.box, Boxes.join(cluster.box for cluster in clusters)
-        touching = (penetration(box, boxes) > -0.03) & (box.bottom < boxes.top + 0.03) & (boxes.bottom < box.top + 0.03)
+        touching = (
+            (penetration(box, boxes) > -0.03)
+            & (box.bottom < boxes.top + 0.03)
+            & (boxes.bottom < box.top + 0.03)
+        )
         for cluster in (clusters[index] for index in np.flatnonzero(touching)):
             both = Boxes.join([cluster.box, box])
-            joint = box_along(both.corners().ravel(), complex(cluster.box.axis), both.bottom.min(), both.top.max())
+            joint = box_along(
+                both.corners().ravel(), complex(cluster.box.axis), both.bottom.min(), both.top.max()
+            )
             if joint.width * joint.depth < 1.3 * (both.width * both.depth).sum() + 0.1:
                 cluster.box, cluster.piece = joint, piece_in(joint, "obstacle", level)
                 cluster.parts += [thing.item, *thing.parts]
                 break
         else:
-            large = max(box.width, box.depth) > 0.35 and box.height > 0.3  # a picture matters, a switch does not
-            if (matters or large) and box.bottom < level + HEAD_HEIGHT + 0.3 and len(clusters) < MOST_OBSTACLES:
+            large = (
+                max(box.width, box.depth) > 0.35 and box.height > 0.3
+            )  # a picture matters, a switch does not
+            if (
+                (matters or large)
+                and box.bottom < level + HEAD_HEIGHT + 0.3
+                and len(clusters) < MOST_OBSTACLES
+            ):
                 clusters.append(thing)
     return clusters
 
@@ -122,9 +162,16 @@ def _clustered(things: list[Found], floor: Polygon, level: float) -> list[Found]
 def traced_obstacles(soup: Soup, triangles: Array, floor: Polygon, level: float) -> list[Boxes]:
     """Boxes around whatever of these triangles is in the room: stairs, and furniture joined to the building's mesh."""
     left, low, right, high = floor.bounds
-    triangles = triangles[(soup.high[triangles] > level + 0.12) & (soup.low[triangles] < level + HEAD_HEIGHT - 0.1)]
+    triangles = triangles[
+        (soup.high[triangles] > level + 0.12) & (soup.low[triangles] < level + HEAD_HEIGHT - 0.1)
+    ]
     xy = soup.xy[:, triangles]
-    near = (xy.real.max(axis=0) > left) & (xy.real.min(axis=0) < right) & (xy.imag.max(axis=0) > low) & (xy.imag.min(axis=0) < high)
+    near = (
+        (xy.real.max(axis=0) > left)
+        & (xy.real.min(axis=0) < right)
+        & (xy.imag.max(axis=0) > low)
+        & (xy.imag.min(axis=0) < high)
+    )
     walls = walls_of(floor)
     axis = complex(walls.axis[walls.width.argmax()])
     corners, heights = xy[:, near] * axis.conjugate(), soup.z[:, triangles[near]] - level
@@ -133,23 +180,36 @@ def traced_obstacles(soup: Soup, triangles: Array, floor: Polygon, level: float)
     counts = np.minimum(abs(runs) / (0.8 * CELL), 400).astype(int) + 1
     edge = np.repeat(np.arange(len(starts)), counts)
     share = (np.arange(len(edge)) - (counts.cumsum() - counts)[edge]) / counts[edge]
-    points, z = starts[edge] + share * runs[edge], heights.ravel()[edge] + share * (np.roll(heights, 1, axis=0) - heights).ravel()[edge]
-    cells, cell = np.unique(np.round(points.real / CELL).astype(np.int64) * 2**32 + np.round(points.imag / CELL).astype(np.int64), return_inverse=True)
+    points, z = (
+        starts[edge] + share * runs[edge],
+        heights.ravel()[edge] + share * (np.roll(heights, 1, axis=0) - heights).ravel()[edge],
+    )
+    cells, cell = np.unique(
+        np.round(points.real / CELL).astype(np.int64) * 2**32 + np.round(points.imag / CELL).astype(np.int64),
+        return_inverse=True,
+    )
     bottoms, tops, places = np.full(len(cells), np.inf), np.zeros(len(cells)), np.zeros(len(cells), complex)
     np.minimum.at(bottoms, cell, z)
     np.maximum.at(tops, cell, z)
     places[cell] = np.round(points / CELL) * CELL * axis
-    kept = shapely.contains_xy(floor.buffer(-SKIRTING - CELL / 2, join_style="mitre"), places.real, places.imag) & (tops > 0.12)
+    kept = shapely.contains_xy(
+        floor.buffer(-SKIRTING - CELL / 2, join_style="mitre"), places.real, places.imag
+    ) & (tops > 0.12)
     kept &= bottoms < HEAD_HEIGHT - 0.1
     places, bottoms, tops = places[kept], bottoms[kept], tops[kept]
 
     boxes = []
-    for blob in shapely.get_parts(shapely.union_all(Boxes.of(places, axis, 1.3 * CELL, 1.3 * CELL).footprints())):
+    for blob in shapely.get_parts(
+        shapely.union_all(Boxes.of(places, axis, 1.3 * CELL, 1.3 * CELL).footprints())
+    ):
         for box in cover(Polygon(blob.exterior), axis):
             within = box.distance(places) == 0
             if within.sum() > 2:
                 bottom = bottoms[within].min() * (bottoms[within].min() > 0.3)
-                box.bottom[...], box.height[...] = level + bottom, max(0.1, min(tops[within].max(), 2.3) - bottom)
+                box.bottom[...], box.height[...] = (
+                    level + bottom,
+                    max(0.1, min(tops[within].max(), 2.3) - bottom),
+                )
                 boxes.append(box)
     return boxes
 
@@ -162,6 +222,8 @@ def cover(area: shapely.Geometry, axis: complex, splits: int = 3) -> list[Boxes]
         return [box]
     along = 1 if box.width > box.depth else 1j
     sides = np.array([-1, 1]) * along * max(box.width, box.depth) / 4
-    halves = Boxes.of(box.world(sides), box.axis, box.width / (1 + (along == 1)), box.depth / (1 + (along == 1j)))
+    halves = Boxes.of(
+        box.world(sides), box.axis, box.width / (1 + (along == 1)), box.depth / (1 + (along == 1j))
+    )
     parts = shapely.get_parts(shapely.intersection(area, halves.footprints()))
     return [piece for part in parts if part.area > 1e-3 for piece in cover(part, axis, splits - 1)]

@@ -1,7 +1,7 @@
 """Sorting a scene's objects into pieces of furniture, openings and the rest, so that each is found once."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -24,6 +24,14 @@ class Item:
     scale: float
     role: Role | None = None
     kind: Category | None = None
+    wrappers: list[Shape] = field(
+        default_factory=list
+    )  # empties above it that hold nothing else, innermost first
+
+    @property
+    def keys(self) -> list[str]:
+        """The objects by which the artist may select it."""
+        return [shape.key for shape in (*self.members, self.root, *self.wrappers)]
 
     @cached_property
     def box(self) -> Boxes:
@@ -61,22 +69,30 @@ def _combine(shape: Shape, parts: list[Item], scale: float) -> list[Item]:
     named = named_categories(shape.names) if by_name else ()
     role = named_opening(shape.names) if by_name else shape.role
     if not (named or role or shape.category):
-        if not own and len(parts) == 1 and parts[0].kind and parts[0].root.turn is None:
-            parts[0].root = shape  # an empty that only wraps a piece is its handle
+        if not own and len(parts) == 1 and parts[0].kind:
+            parts[0].wrappers.append(shape)
         return loose
 
     apart = _stand_apart(own, parts, named)
-    whole = Item(shape, own + [member for part in parts if part not in apart for member in part.members], scale, role)
+    whole = Item(
+        shape, own + [member for part in parts if part not in apart for member in part.members], scale, role
+    )
     if shape.category and not shape.role:
         whole.kind = CATALOGUE.get(shape.category)
     elif not shape.role:
         span = np.ptp(whole.bounds, axis=0)
-        if span.max() > LARGEST_PIECE or sum(part.role is role for part in parts if part.role) > 1 and span[:2].max() > 3:
+        if (
+            span.max() > LARGEST_PIECE
+            or (sum(part.role is role for part in parts if part.role) > 1
+            and span[:2].max() > 3)
+        ):
             return loose  # a folder of things, such as 'Doors'
         box = whole.box
         size = float(box.width), float(box.depth), float(box.height)
         is_opening = role and size[2] > (1.5 if role is Role.DOOR else 0.3) and max(size[:2]) > 0.3
-        whole.kind = recognise(shape.names, size) if named and not (is_opening and min(size[:2]) < 0.33) else None
+        whole.kind = (
+            recognise(shape.names, size) if named and not (is_opening and min(size[:2]) < 0.33) else None
+        )
         whole.role = None if whole.kind else role
         if _is_a_row_of(whole, parts) or not (whole.kind or is_opening):
             return loose  # such as a cupboard's door, or a bed's drawer
@@ -93,7 +109,11 @@ def _stand_apart(own: list[Shape], parts: list[Item], named: tuple[Category, ...
     return [
         part
         for part in others
-        if part.root.category or part.kind and part.kind.tucks_under or ((middle := part.bounds.mean(axis=0)) < low).any() or (middle > high).any()
+        if part.root.category
+        or (part.kind
+        and part.kind.tucks_under)
+        or ((middle := part.bounds.mean(axis=0)) < low).any()
+        or (middle > high).any()
     ]
 
 

@@ -16,7 +16,9 @@ class Soup:
         counts = [len(shape.triangles) for shape in shapes]
         self.owner = np.repeat(np.arange(len(shapes)), counts)
         vertices = np.concatenate([np.empty((0, 3)), *(shape.vertices for shape in shapes)]) * scale
-        corners = (np.concatenate([np.empty((0, 3), int), *(s.triangles for s in shapes)]) + starts[self.owner, None]).T.copy()
+        corners = (
+            np.concatenate([np.empty((0, 3), int), *(s.triangles for s in shapes)]) + starts[self.owner, None]
+        ).T.copy()
         # [3, T]: corners come first, which makes minima and maxima over them quick.
         self.xy, self.z = (vertices[:, 0] + 1j * vertices[:, 1])[corners], vertices[:, 2].copy()[corners]
         self.low, self.high = self.z.min(axis=0), self.z.max(axis=0)
@@ -31,7 +33,10 @@ class Soup:
         order = self.z[:, triangles].argsort(axis=0)
         xy, z = self.xy[order, triangles], self.z[order, triangles]
         with np.errstate(divide="ignore", invalid="ignore"):
-            long, lower, upper = (xy[a] + (xy[b] - xy[a]) * ((heights - z[a]) / (z[b] - z[a])) for a, b in ((0, 2), (0, 1), (1, 2)))
+            long, lower, upper = (
+                xy[a] + (xy[b] - xy[a]) * ((heights - z[a]) / (z[b] - z[a]))
+                for a, b in ((0, 2), (0, 1), (1, 2))
+            )
         return long, np.where(heights < z[1], lower, upper)
 
     def crossing(self, height: float) -> Array:
@@ -42,7 +47,9 @@ class Soup:
         crossing = self.crossing(height)
         ends = np.stack(self.cut(crossing if among is None else crossing[among[crossing]], height), axis=1)
         spots = shapely.line_interpolate_point(outline, np.linspace(0, 1, 80), normalized=True)
-        return len(set(shapely.STRtree(shapely.linestrings(as_xy(ends))).query(spots, "dwithin", 0.03)[0])) / len(spots)
+        return len(
+            set(shapely.STRtree(shapely.linestrings(as_xy(ends))).query(spots, "dwithin", 0.03)[0])
+        ) / len(spots)
 
     def wall_span(self) -> tuple[float, float] | None:
         """The heights between which most upright faces stand. A chimney or a stray cube does not stretch it."""
@@ -91,7 +98,9 @@ class Soup:
         codes = grid.real.astype(np.int64) << 31 | grid.imag.astype(np.int64)
         starts, ends = codes.ravel(), np.roll(codes, 1, axis=0).ravel()
         # An edge's two ends are mixed into one number; a collision among 2**64 is not a concern.
-        names = np.minimum(starts, ends).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + np.maximum(starts, ends).astype(np.uint64)
+        names = np.minimum(starts, ends).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + np.maximum(
+            starts, ends
+        ).astype(np.uint64)
         _, first, edge = np.unique(names, return_index=True, return_inverse=True)
         net = np.bincount(edge, np.sign(ends - starts))
         first, net = first[net != 0], net[net != 0]
@@ -101,8 +110,12 @@ class Soup:
         faces = shapely.get_parts(shapely.polygonize([shapely.union_all(lines)]))
         # A face is covered if the outline winds around it: count the edges that a ray to the right crosses.
         x, y = shapely.get_coordinates(shapely.point_on_surface(faces)).T + 1e-7
-        rays = shapely.linestrings(as_xy(np.stack([x + 1j * y, np.full_like(x, outline.real.max(initial=0) + 1) + 1j * y], axis=1)))
+        rays = shapely.linestrings(
+            as_xy(np.stack([x + 1j * y, np.full_like(x, outline.real.max(initial=0) + 1) + 1j * y], axis=1))
+        )
         face, line = shapely.STRtree(lines).query(rays, "intersects")
         winding = np.bincount(face, (net * np.sign(np.diff(outline.imag)[:, 0]))[line], len(faces))
-        grown = shapely.buffer(faces[winding != 0], 0.015, join_style="mitre")  # across the joints of boards and tiles
+        grown = shapely.buffer(
+            faces[winding != 0], 0.015, join_style="mitre"
+        )  # across the joints of boards and tiles
         return shapely.union_all(grown).buffer(-0.015, join_style="mitre").simplify(0.002)

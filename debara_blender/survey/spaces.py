@@ -1,6 +1,7 @@
 """Finding the spaces of a scene that are rooms, on every storey and at whatever scale it was modelled."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 import shapely
@@ -10,14 +11,21 @@ from ..layout.roomfile import MAX_SPAN
 from .items import Item
 from .shapes import Shape
 from .soup import Soup
-from .walls import SKIN, clear_of, enclosed_cells, solid_walls, wall_lines
+from .walls import NARROWEST_ROOM, SKIN, clear_of, enclosed_cells, solid_walls, wall_lines
 
 HEADROOM = 1.9  # lower walls and ceilings make no room
 TALLEST = 12.0
 SMALLEST_ROOM = 1.2  # m²
 THICKEST_CORE = 1.6
 STEP = 0.4  # of two floors this close in height, the upper is walked on
-UNITS = (0.01, 0.001, 0.0254, 2.0, 0.3048, 0.1)  # metres in a unit: centimetres, millimetres, inches, half scale...
+UNITS = (
+    0.01,
+    0.001,
+    0.0254,
+    2.0,
+    0.3048,
+    0.1,
+)  # metres in a unit: centimetres, millimetres, inches, half scale...
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +46,19 @@ def architecture(items: list[Item], scene_scale: float) -> list[Shape]:
 
     def is_block(shape: Shape) -> bool:
         width, depth, height = (shape.bounds[1] - shape.bounds[0]) * scene_scale
-        return len(shape.triangles) == 12 and min(width, depth, height) > 0.9 and (height < 2.15 or width * depth < 4.5) and _is_stout(shape)
+        return (
+            len(shape.triangles) == 12
+            and min(width, depth, height) > 0.9
+            and (height < 2.15 or width * depth < 4.5)
+            and _is_stout(shape)
+        )
 
     unknown = (item.root for item in items if not (item.role or item.kind))
-    return [shape for shape in unknown if len(shape.triangles) and not (len(shape.triangles) == 12 and is_block(shape))]
+    return [
+        shape
+        for shape in unknown
+        if len(shape.triangles) and not (len(shape.triangles) == 12 and is_block(shape))
+    ]
 
 
 def _is_stout(shape: Shape) -> bool:
@@ -61,6 +78,13 @@ def likely_scale(soup: Soup) -> float:
     return next((unit for unit in UNITS if 2.2 <= height * unit <= 4.2), float(f"{2.5 / height:.2g}"))
 
 
+def is_convincing(space: Space, soup: Soup) -> bool:
+    """Whether a space found at a guessed scale is so clearly a room that the guess must be right."""
+    fills_its_floor = space.floor.area > 0.6 * space.ground.area
+    has_a_doorway = space.walled > 0.9 and soup.faced(space.floor.exterior, space.level + 0.3) < 0.98
+    return space.walled > 0.45 and space.floor.area < 120 and (fills_its_floor or has_a_doorway)
+
+
 def scale_from_floor(soup: Soup) -> float:
     """With no walls to go by, only a floor that is absurdly large or small is rescaled."""
     corners = soup.xy[:, soup.flat]
@@ -73,10 +97,13 @@ def find_spaces(soup: Soup, also_at: tuple[float, ...] = (), cut_away: bool = Fa
 
     With `cut_away`, low walls count as walls where there are no tall ones.
     """
-    span, ceilings = soup.wall_span(), soup.levels(0.45, 0.03)
-    levels = soup.levels(0.12, 0.03)
-    if len(levels) > 24:
-        levels = ceilings[:48]
+    span, major, levels = soup.wall_span(), soup.levels(0.45, 0.03), soup.levels(0.12, 0.03)
+    ground_at = cache(lambda level: soup.shadow(soup.lying_at(level)))
+    # The tops of walls and sills add up to much, but nobody could stand on them.
+    ceilings, levels = (
+        [z for z in heights[:48] if not ground_at(z).buffer(-NARROWEST_ROOM / 2, quad_segs=1).is_empty]
+        for heights in (major, levels if len(levels) <= 24 else major)
+    )
     levels += [z for z in also_at if all(abs(z - level) > 0.03 for level in levels)]
     bare = span is not None and all(abs(level - span[0]) > 0.03 for level in levels)  # walls with no floor
     spaces: list[Space] = []
@@ -85,43 +112,68 @@ def find_spaces(soup: Soup, also_at: tuple[float, ...] = (), cut_away: bool = Fa
         height = min(above) - level if above else 0.0
         if cut_away and span and 0.5 < span[1] - level <= span[1] - span[0] + 0.03 < HEADROOM:
             height = span[1] - level
-        for space in _storey(soup, level, height, needs_floor=not (span and level < span[0] + STEP)):
+        for space in _storey(
+            soup, ground_at(level), level, height, needs_floor=not (span and level < span[0] + STEP)
+        ):
             spaces = _admit(space, spaces)
     walled = [space for space in spaces if space.walled > 0.45 and not space.doubtful]
     beside = {space.level for space in walled}
     return [
         replace(space, doubtful=True)
-        if walled and space not in walled and (space.level not in beside or space.floor.dwithin(space.walls, 0.3))
+        if walled
+        and space not in walled
+        and (space.level not in beside or space.floor.dwithin(space.walls, 0.3))
         else space
         for space in spaces
     ]
 
 
-def _storey(soup: Soup, level: float, height: float, needs_floor: bool) -> list[Space]:
+def _storey(
+    soup: Soup, ground: shapely.Geometry, level: float, height: float, needs_floor: bool
+) -> list[Space]:
     walls = solid_walls(wall_lines(soup, level, height)) if height else Polygon()
-    ground = soup.shadow(soup.lying_at(level))
     shapely.prepare(walls)
 
     def space(floor: Polygon, doubtful: bool = False) -> Space:
         walled = floor.exterior.intersection(walls).length / floor.exterior.length
         return Space(floor, level, height, walls, ground, walled, doubtful)
 
+    def is_core(cell: Polygon) -> bool:
+        """Narrow and with no door, it may be the inside of a thick wall."""
+        return cell.buffer(-THICKEST_CORE / 2).is_empty and soup.faced(cell.exterior, level + 0.3) > 0.97
+
     def is_room(cell: Polygon) -> bool:
-        if cell.buffer(-THICKEST_CORE / 2).is_empty and soup.faced(cell.exterior, level + 0.3) > 0.97:
-            return False  # narrow and with no door: the inside of a thick wall
         floored = ground.intersection(cell).area > 0.5 * cell.area
         return floored or (not needs_floor and soup.faced(cell.exterior, level + 0.06) > 0.3)
 
     cells = enclosed_cells(walls)
-    spaces = [space(cell) for cell in cells if is_room(cell)]
+    spaces = [space(cell, len(cells) > 1 and is_core(cell)) for cell in cells if is_room(cell)]
     rest = ground.difference(shapely.union_all(cells)) if cells else ground
     hull = walls.convex_hull
     if not cells and not needs_floor and hull.area > SMALLEST_ROOM and not 0 < ground.area < 3 * hull.area:
         # A set with a wall left out for the camera, on no floor or on a ground plane.
-        spaces += [s for s in map(space, clear_of(hull.buffer(-2 * SKIN, join_style="mitre"), walls)) if s.walled > 0.6]
+        spaces += [
+            s
+            for s in map(space, clear_of(hull.buffer(-2 * SKIN, join_style="mitre"), walls))
+            if s.walled > 0.6
+        ]
     for floor in clear_of(rest.buffer(-SKIN, join_style="mitre"), walls):
-        spaces.append(space(floor, doubtful=any(not other.doubtful and other.floor.dwithin(floor, 1) for other in spaces if other.walled > 0.6)))
-    return [s for s in spaces if s.floor.area >= SMALLEST_ROOM and np.ptp(np.reshape(s.floor.bounds, (2, 2)), axis=0).max() <= MAX_SPAN]
+        spaces.append(
+            space(
+                floor,
+                doubtful=any(
+                    not other.doubtful and other.floor.dwithin(floor, 1)
+                    for other in spaces
+                    if other.walled > 0.6
+                ),
+            )
+        )
+    return [
+        s
+        for s in spaces
+        if s.floor.area >= SMALLEST_ROOM
+        and np.ptp(np.reshape(s.floor.bounds, (2, 2)), axis=0).max() <= MAX_SPAN
+    ]
 
 
 def _admit(new: Space, spaces: list[Space]) -> list[Space]:

@@ -12,7 +12,7 @@ SKIN = 0.04  # walls are grown by this, which gives paper-thin ones a body and c
 THICKEST_WALL = 1.0
 NARROWEST_ROOM = 0.9
 DOORWAY = 1.7  # a gap between two wall ends up to this wide parts two rooms
-DOORWAY_BY_A_WALL = 1.15  # the same between a wall's end and another's side
+DOORWAY_BY_A_WALL = 1.05  # the same between a wall's end and another's side
 WIDEST_GAP = 3.3  # a gap up to this wide is closed if the room would otherwise be open to the outside
 
 _KNEE, _HEAD, _LINTEL, _TOP = 1, 2, 4, 8  # the sections that a stretch of wall can appear in
@@ -26,14 +26,20 @@ def wall_lines(soup: Soup, level: float, height: float) -> Array:
     top = height - 0.08
     sections = [(0.3, _KNEE), (1.8, _HEAD), (min(2.2, top), _LINTEL), (top, _TOP)]
     sections += [(z, _TOP) for z in (2.36, 2.76) if z < top]
-    cuts = [np.stack(soup.cut(soup.crossing(level + z + 1e-4), level + z + 1e-4), axis=1) for z, _ in sections]
-    lines, seen = _merged(np.concatenate(cuts), np.repeat([flag for _, flag in sections], [len(cut) for cut in cuts]))
+    cuts = [
+        np.stack(soup.cut(soup.crossing(level + z + 1e-4), level + z + 1e-4), axis=1) for z, _ in sections
+    ]
+    lines, seen = _merged(
+        np.concatenate(cuts), np.repeat([flag for _, flag in sections], [len(cut) for cut in cuts])
+    )
     lengths = abs(lines[:, 1] - lines[:, 0])
     walls = lines[seen & (_KNEE | _TOP) == _KNEE | _TOP]
     # Over a door as wide as its corridor, a lintel continues no wall. It spans two, which a stair's tread does not.
     lintels = lines[(seen == _LINTEL | _TOP) & (lengths > 0.55) & (lengths < 2.2)]
     others = shapely.multilinestrings(shapely.linestrings(as_xy(walls[abs(walls[:, 1] - walls[:, 0]) > 0.3])))
-    return np.concatenate([walls, lintels[shapely.dwithin(others, shapely.points(as_xy(lintels)), 0.1).all(axis=1)]])
+    return np.concatenate(
+        [walls, lintels[shapely.dwithin(others, shapely.points(as_xy(lintels)), 0.1).all(axis=1)]]
+    )
 
 
 def _merged(segments: Array, flags: Array) -> tuple[Array, Array]:
@@ -52,7 +58,9 @@ def _merged(segments: Array, flags: Array) -> tuple[Array, Array]:
     offset = local.imag.mean(axis=1)
     order = np.lexsort((offset, bearing))
     line = np.empty(len(order), int)
-    line[order] = ((np.diff(bearing[order], prepend=-1) > 0) | (np.diff(offset[order], prepend=0) > 0.003)).cumsum()
+    line[order] = (
+        (np.diff(bearing[order], prepend=-1) > 0) | (np.diff(offset[order], prepend=0) > 0.003)
+    ).cumsum()
     # All the lines are laid end to end on one axis, where merging is a running maximum.
     along = local.real + line[:, None] * (np.ptp(local.real) + 1)
     order = along[:, 0].argsort()
@@ -71,10 +79,15 @@ def solid_walls(lines: Array) -> shapely.Geometry:
     grown = shapely.union_all(shapely.buffer(shapely.linestrings(as_xy(lines)), SKIN, cap_style="square"))
     holes = _holes(grown)
     solid = shapely.union_all([grown, *holes[~_roomy(holes)]])
-    narrow, wide = _bridges(solid)
+    # Where lintels already close the rooms, a wall that stops short of another is a stub, not a doorway's side.
+    narrow, wide = _bridges(solid, 0 if _roomy(holes).any() else DOORWAY_BY_A_WALL)
     solid = shapely.union_all([solid, *narrow.footprints()])
     if len(wide):
-        inside = shapely.union_all(shapely.polygons(shapely.get_exterior_ring(shapely.get_parts(shapely.union_all([solid, *wide.footprints()])))))
+        inside = shapely.union_all(
+            shapely.polygons(
+                shapely.get_exterior_ring(shapely.get_parts(shapely.union_all([solid, *wide.footprints()])))
+            )
+        )
         sides = wide[:, None].world(np.array([-1, 1]) * (wide.width[:, None] / 2 + 0.1))
         outer = shapely.contains_xy(inside, sides.real, sides.imag).sum(axis=1) == 1
         solid = shapely.union_all([solid, *wide[outer].footprints()])
@@ -91,7 +104,9 @@ def clear_of(area: shapely.Geometry, solid: shapely.Geometry) -> list[Polygon]:
     """The parts of an area that the walls leave and that are wide enough to be rooms, out to the walls' true faces."""
     parts = shapely.get_parts(area.difference(solid))
     # Out a little too far and back, which leaves no hairline slits.
-    cells = shapely.buffer(shapely.buffer(parts[_roomy(parts)], SKIN + 0.003, join_style="mitre"), -0.003, join_style="mitre")
+    cells = shapely.buffer(
+        shapely.buffer(parts[_roomy(parts)], SKIN + 0.003, join_style="mitre"), -0.003, join_style="mitre"
+    )
     return [_tidied(max(shapely.get_parts(cell), key=lambda part: part.area)) for cell in cells]
 
 
@@ -110,14 +125,16 @@ def _roomy(polygons: Array) -> Array:
     return ~shapely.is_empty(shapely.buffer(polygons, SKIN - NARROWEST_ROOM / 2, quad_segs=1))
 
 
-def _bridges(solid: shapely.Geometry) -> tuple[Boxes, Boxes]:
+def _bridges(solid: shapely.Geometry, doorway_by_a_wall: float) -> tuple[Boxes, Boxes]:
     """Boxes that carry each wall's end on to what it points at: across doorways, and across wider gaps."""
     faces, ends, slender, large = [], [], [], []
     for part in shapely.get_parts(shapely.orient_polygons(solid.simplify(0.6 * SKIN))):
         for ring in shapely.get_rings(part):
             edges = walls_of(Polygon(ring))
             edges.axis[:] *= -1 if ring.is_ccw else 1  # to face away from the solid
-            corner = abs((edges.axis * np.roll(edges.axis, 1).conj()).imag - (1 if ring.is_ccw else -1)) < 0.25
+            corner = (
+                abs((edges.axis * np.roll(edges.axis, 1).conj()).imag - (1 if ring.is_ccw else -1)) < 0.25
+            )
             faces.append(edges)
             ends.append(corner & np.roll(corner, -1) & (edges.width < THICKEST_WALL + 2 * SKIN))
             slender.append(np.maximum(np.roll(edges.width, 1), np.roll(edges.width, -1)) > edges.width + 0.05)
@@ -128,15 +145,22 @@ def _bridges(solid: shapely.Geometry) -> tuple[Boxes, Boxes]:
     rays = shapely.linestrings(as_xy(np.stack([starts, starts + WIDEST_GAP * edges.front[sources]], axis=1)))
     lines = shapely.linestrings(as_xy(edges.corners()[:, :2]))
     ray, struck = shapely.STRtree(lines).query(rays, "intersects")
-    gaps = shapely.distance(shapely.points(as_xy(starts[ray])), shapely.intersection(rays[ray], lines[struck]))
+    gaps = shapely.distance(
+        shapely.points(as_xy(starts[ray])), shapely.intersection(rays[ray], lines[struck])
+    )
     order = np.lexsort((gaps, ray))
     nearest = order[np.diff(ray[order], prepend=-1) > 0]
     source, struck, gaps = sources[ray[nearest]], struck[nearest], gaps[nearest]
 
     paired = is_end[struck] & ((edges.axis[source] * edges.axis[struck].conj()).real < -0.95)
     paired &= abs(edges.width[source] - edges.width[struck]) < 0.3
-    wanted = np.where(paired, is_large[source] | is_large[struck], is_large[source])
-    deep = is_slender[source] | paired & is_slender[struck]
-    narrow = deep & (gaps + 2 * SKIN < np.where(paired, DOORWAY, DOORWAY_BY_A_WALL))
-    bridges = Boxes.of(edges.centre[source] + edges.front[source] * gaps / 2, edges.axis[source], edges.width[source], gaps + SKIN)
+    wanted = paired | is_large[source]
+    deep = (is_slender & is_large)[source] | paired & (is_slender & is_large)[struck]
+    narrow = deep & (gaps + 2 * SKIN < np.where(paired, DOORWAY, doorway_by_a_wall))
+    bridges = Boxes.of(
+        edges.centre[source] + edges.front[source] * gaps / 2,
+        edges.axis[source],
+        edges.width[source],
+        gaps + SKIN,
+    )
     return bridges[wanted & narrow], bridges[wanted & ~narrow]

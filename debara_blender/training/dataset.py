@@ -33,14 +33,18 @@ class Example:
             raise DebaraError("it holds no furniture with a size and a position")
         plan = Plan(room)
         names, fixtures = zip(*((piece.kind.name, piece.kind.fixture) for piece in pieces), strict=True)
-        return cls(*encode_plan(plan), plan.boxes_of(pieces).data.astype(np.float32), names, np.array(fixtures))
+        return cls(
+            *encode_plan(plan), plan.boxes_of(pieces).data.astype(np.float32), names, np.array(fixtures)
+        )
 
 
 class Dataset:
     """Batches of rooms of similar size, so that little is padding."""
 
     def __init__(self, examples: Sequence[Example], model: Denoiser) -> None:
-        self.examples = sorted(examples, key=lambda example: (len(example.boxes), len(example.plan) * (-1) ** len(example.boxes)))
+        self.examples = sorted(
+            examples, key=lambda example: (len(example.boxes), len(example.plan) * (-1) ** len(example.boxes))
+        )
         self.categories = [np.array(model.numbers(example.names)) for example in self.examples]
         # A batch holds a fixed count of pieces, so large rooms must start batches more often to be seen as often.
         self._odds = np.cumsum([len(example.boxes) for example in self.examples])

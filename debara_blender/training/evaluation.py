@@ -1,6 +1,5 @@
 """Measures of a model on furnished rooms, each sampled afresh from its own list."""
 
-import time
 from collections.abc import Iterable
 from statistics import fmean, median
 
@@ -24,7 +23,9 @@ def single_sample(engine: Engine, room: Room, seed: int) -> tuple[Search, float]
     (raw,) = search.prior.sample([search.start(count=1)], STEPS)
     search.admit(search.settled(raw))
     raw.axis[...] /= abs(raw.axis)
-    return search, float(shapely.area(shapely.difference(raw[0, roster.movable].footprints(), plan.floor)).sum())
+    return search, float(
+        shapely.area(shapely.difference(raw[0, roster.movable].footprints(), plan.floor)).sum()
+    )
 
 
 def evaluate(engine: Engine, rooms: Iterable[Room], seed: int = 0) -> dict[str, float]:
@@ -33,10 +34,10 @@ def evaluate(engine: Engine, rooms: Iterable[Room], seed: int = 0) -> dict[str, 
         if all(piece.pinned for piece in room.pieces):
             continue
         search, outside = single_sample(engine, room, seed)
-        started = time.perf_counter()
-        answer = engine.generate(room, seed)
-        seconds, faults = time.perf_counter() - started, search.best.faults
-        rows.append((outside, not (faults & HARD).any(), not faults.any(), not answer.problems, seconds))
+        answer, faults = engine.generate(room, seed), search.best.faults
+        rows.append(
+            (outside, not (faults & HARD).any(), not faults.any(), not answer.problems, answer.seconds)
+        )
     if not rows:
         raise DebaraError("No room lists a piece that could be placed")
     outside_areas, usable, faultless, whole, times = zip(*rows, strict=True)

@@ -62,9 +62,17 @@ def train(
         seconds, losses = state["seconds"], state["losses"]
 
     def save() -> None:
-        facts = {"steps": trainer.steps, "rooms_seen": trainer.rooms, "rooms": len(examples), "minutes": seconds / 60}
+        facts = {
+            "steps": trainer.steps,
+            "rooms_seen": trainer.rooms,
+            "rooms": len(examples),
+            "minutes": seconds / 60,
+        }
         with replacing(checkpoint) as draft:
-            torch.save({"identity": identity, "trainer": trainer.state(), "seconds": seconds, "losses": losses}, draft)
+            torch.save(
+                {"identity": identity, "trainer": trainer.state(), "seconds": seconds, "losses": losses},
+                draft,
+            )
         save_model(trainer.average, output, facts)
 
     threads, saved = torch.get_num_threads(), seconds
@@ -100,5 +108,7 @@ def _read_checkpoint(path: Path, identity: str, device: torch.device) -> dict:
     except Exception as error:  # unpickling fails in many ways
         raise DebaraError(f"The checkpoint {path} is damaged. Delete it to start again") from error
     if state["identity"] != identity:
-        raise DebaraError(f"{path} is from a run with other rooms or settings. Delete it, or name another output")
+        raise DebaraError(
+            f"{path} is from a run with other rooms or settings. Delete it, or name another output"
+        )
     return state

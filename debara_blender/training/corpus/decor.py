@@ -9,7 +9,17 @@ from ...layout.catalogue import BEDS, Mount
 from ...layout.room import Piece
 from .draft import Draft, Group, WallPoses, size_of
 
-_BELOW_A_PICTURE = ("sofa", "double_bed", "sideboard", "dresser", "console_table", "fireplace", "desk", "piano", "single_bed")
+_BELOW_A_PICTURE = (
+    "sofa",
+    "double_bed",
+    "sideboard",
+    "dresser",
+    "console_table",
+    "fireplace",
+    "desk",
+    "piano",
+    "single_bed",
+)
 _BELOW_A_MIRROR = ("basin", "dressing_table", "dresser", "console_table")
 
 
@@ -33,7 +43,9 @@ def _set_down(draft: Draft, piece: Piece) -> bool:
     watchers = draft.standing("sofa", *BEDS).ahead(4.5, 0.6)
     for category in piece.kind.rests_on:
         for support in draft.standing(category):
-            unseen = piece.category == "tv" and len(watchers) and watchers.distance(support.centre).min() > 0.3
+            unseen = (
+                piece.category == "tv" and len(watchers) and watchers.distance(support.centre).min() > 0.3
+            )
             if unseen and category != "tv_stand":
                 continue
             across, back = max(0, support.width - width) / 2, max(0, support.depth - depth) / 2
@@ -49,13 +61,24 @@ def _set_down(draft: Draft, piece: Piece) -> bool:
 def _hang(draft: Draft, piece: Piece) -> None:
     """Centred above a piece that stands against the wall, or else on a bare stretch."""
     width, depth, height = size_of(piece)
-    below = draft.standing(*{"mirror": _BELOW_A_MIRROR, "picture": _BELOW_A_PICTURE, "wall_shelf": ("desk", *BEDS)}.get(piece.category, ()))
+    below = draft.standing(
+        *{"mirror": _BELOW_A_MIRROR, "picture": _BELOW_A_PICTURE, "wall_shelf": ("desk", *BEDS)}.get(
+            piece.category, ()
+        )
+    )
     walls = draft.plan.walls
     for base in below[np.argsort(-below.width * draft.rng.uniform(0.6, 1, len(below)))]:
         back = base.world(0.5j * base.depth)
         wall = walls[walls.distance(back).argmin()]
         bottom = max(1.05, float(base.top) + 0.22, 1.5 - height / 2)
-        box = Boxes.of(wall.world(wall.local(back).real - 1j * (depth / 2 + 0.003)), wall.axis, width, depth, bottom, height)
+        box = Boxes.of(
+            wall.world(wall.local(back).real - 1j * (depth / 2 + 0.003)),
+            wall.axis,
+            width,
+            depth,
+            bottom,
+            height,
+        )
         on_wall = wall.distance(back) < 0.1 and abs(wall.local(back).real) + width / 2 < wall.width / 2
         if on_wall and width < base.width + 0.15 and draft.is_clear(piece, box):
             draft.record([piece], box)
@@ -76,7 +99,9 @@ def _light_the_room(draft: Draft, lamp: Piece) -> None:
     spots, lamps = draft.plan.open_spots, draft.standing("ceiling_lamp", "pendant_lamp")
     lit = Boxes.join([lamps, draft.standing("dining_table")] if draft.wanted("pendant_lamp") else [lamps])
     liking = spots.width + 3 * draft.distance(spots.centre, lit, 1.5)
-    draft.place(Group.of(lamp, bottom=draft.plan.height - size_of(lamp)[2] - 0.001), spots.centre, 1, liking, 0.01)
+    draft.place(
+        Group.of(lamp, bottom=draft.plan.height - size_of(lamp)[2] - 0.001), spots.centre, 1, liking, 0.01
+    )
 
 
 def _hang_pendants(draft: Draft) -> None:
@@ -101,10 +126,24 @@ def _lay(draft: Draft, rug: Piece) -> None:
     """Under the front legs of a seating group, the lower part of a bed, a table and its chairs, or in the open."""
     rng = draft.rng
     choices = [
-        *((s.world(-1j * (s.depth / 2 + 0.6)), s.axis, s.width + rng.uniform(0.2, 0.7), rng.uniform(1.5, 1.9)) for s in draft.standing("sofa")),
-        *((b.world(-0.55j), b.axis, b.width + rng.uniform(0.7, 1.2), b.depth - 0.1) for b in draft.standing("double_bed")),
+        *(
+            (
+                s.world(-1j * (s.depth / 2 + 0.6)),
+                s.axis,
+                s.width + rng.uniform(0.2, 0.7),
+                rng.uniform(1.5, 1.9),
+            )
+            for s in draft.standing("sofa")
+        ),
+        *(
+            (b.world(-0.55j), b.axis, b.width + rng.uniform(0.7, 1.2), b.depth - 0.1)
+            for b in draft.standing("double_bed")
+        ),
         *((t.centre, t.axis, t.width + 1.1, t.depth + 1.2) for t in draft.standing("dining_table")),
-        *((b.world(-1j * (b.depth / 2 + 0.32)), b.axis, 0.8, 0.55) for b in draft.standing("bathtub", "basin")),
+        *(
+            (b.world(-1j * (b.depth / 2 + 0.32)), b.axis, 0.8, 0.55)
+            for b in draft.standing("bathtub", "basin")
+        ),
     ]
     centre, _ = draft.floor_poses(0.25, turns=(1,))
     free = draft.distance(centre, Boxes.join([draft.plan.walls, draft.boxes[draft.boxes.bottom < 0.1]]))

@@ -11,9 +11,9 @@ from ...layout.room import Opening, Ring, Room
 
 # The smallest, the most common and the largest area in m², before wings, halls and niches.
 _AREAS = {
-    "bedroom": (7.5, 12, 28),
+    "bedroom": (7.5, 11, 26),
     "kids_room": (6.5, 11, 24),
-    "living_room": (9.5, 12, 44),
+    "living_room": (9, 10, 36),
     "dining_room": (8, 14, 32),
     "living_dining": (20, 29, 62),
     "office": (5.5, 11, 46),
@@ -23,9 +23,11 @@ _AREAS = {
 _GRID = 0.01  # outlines snap to it, so that joined rectangles leave no slivers
 
 
-def make_plan(room_type: str, rng: Generator) -> Room:
+def make_plan(room_type: str, rng: Generator, turned: bool = True) -> Room:
     low, common, high = _AREAS[room_type]
-    area = rng.triangular(low, common, high) * (rng.uniform(1.5, 3.2) if rng.random() < 0.04 and high > 40 else 1)
+    area = rng.triangular(low, common, high) * (
+        rng.uniform(1.5, 3.2) if rng.random() < 0.04 and high > 40 else 1
+    )
     narrowest = 1.45 if room_type == "bathroom" else 2.45 if area < 20 else 3.0
     winged = area > 22 and rng.random() < 0.4
     main = area * (rng.uniform(0.5, 0.75) if winged else 1)
@@ -45,7 +47,7 @@ def make_plan(room_type: str, rng: Generator) -> Room:
         floor = _add_pillar(floor, rng)
     floor = floor.simplify(0.002)
     doors, windows = _openings(floor, hall, room_type == "bathroom", rng)
-    return _bent(floor, doors, windows, room_type, rng)
+    return _bent(floor, doors, windows, room_type, rng, turned)
 
 
 def _pick_wall(floor: Polygon, shortest: float, rng: Generator) -> Boxes:
@@ -95,7 +97,9 @@ def _add_hall(floor: Polygon, rng: Generator, long: bool) -> Polygon:
     floor = _joined(floor, _block(wall, shift, width, length))
     if length > 2.2 and rng.random() < 0.55:  # it turns, or ends in a T
         across, leg = rng.uniform(1.1, 1.8), rng.uniform(3, 7)
-        centre = shift + (leg - width) / 2 * rng.choice([-1, 1, rng.uniform(-1, 1)]) + 1j * (length - across / 2)
+        centre = (
+            shift + (leg - width) / 2 * rng.choice([-1, 1, rng.uniform(-1, 1)]) + 1j * (length - across / 2)
+        )
         floor = _joined(floor, Boxes.of([wall.world(centre)], wall.axis, leg, across).footprints()[0])
     return floor
 
@@ -104,7 +108,9 @@ def _add_detail(floor: Polygon, rng: Generator) -> Polygon:
     wall = _pick_wall(floor, 1.8, rng)
     span, scale = float(wall.width), min(1.0, np.sqrt(floor.area / 14))
     taper = 0.0
-    match rng.choice(["reveal", "niche", "bay", "shaft", "notch", "step", "stub"], p=np.array([5, 3, 1, 4, 3, 3, 1]) / 20):
+    match rng.choice(
+        ["reveal", "niche", "bay", "shaft", "notch", "step", "stub"], p=np.array([5, 3, 1, 4, 3, 3, 1]) / 20
+    ):
         case "reveal":
             width, depth, at_end = span * rng.uniform(0.35, 0.85), rng.uniform(0.08, 0.45), 0.1
         case "niche":
@@ -143,7 +149,9 @@ def _add_pillar(floor: Polygon, rng: Generator) -> Polygon:
     return Polygon(floor.exterior, [pillar.exterior]) if floor.contains(pillar.buffer(0.8)) else floor
 
 
-def _openings(floor: Polygon, hall: shapely.Geometry, wet: bool, rng: Generator) -> tuple[list[Array], list[Array]]:
+def _openings(
+    floor: Polygon, hall: shapely.Geometry, wet: bool, rng: Generator
+) -> tuple[list[Array], list[Array]]:
     """The two ends of each door and window. Doors gather in the hall, windows keep away from it."""
     walls = walls_of(Polygon(floor.exterior))
     in_hall = shapely.dwithin(hall, shapely.points(as_xy(walls.centre)), 0.1)
@@ -178,10 +186,12 @@ def _openings(floor: Polygon, hall: shapely.Geometry, wet: bool, rng: Generator)
     return doors, windows
 
 
-def _bent(floor: Polygon, doors: list[Array], windows: list[Array], room_type: str, rng: Generator) -> Room:
+def _bent(
+    floor: Polygon, doors: list[Array], windows: list[Array], room_type: str, rng: Generator, turned: bool
+) -> Room:
     """The finished room, turned at random and now and then out of square."""
     shear = rng.normal(0, rng.choice([0, 0.015, 0.12], p=[0.85, 0.1, 0.05]))
-    turn = np.exp(2j * np.pi * rng.random())
+    turn = np.exp(2j * np.pi * rng.random() * turned)
 
     def bend(points: Array) -> Ring:
         return tuple(map(tuple, as_xy((points + shear * points.imag) * turn).round(4).tolist()))

@@ -17,16 +17,16 @@ from .singles import fill_gaps, place_against_walls
 from .stock import draw_stock
 from .tables import place_desks, place_dining_tables
 
-# Rooms with more to learn get a larger share.
+# Small, crowded rooms have the most to learn from, and cost the least to train on.
 _SHARES = {
-    "bedroom": 0.23,
-    "kids_room": 0.07,
-    "living_room": 0.19,
-    "dining_room": 0.07,
-    "living_dining": 0.24,
-    "office": 0.07,
-    "studio": 0.06,
-    "bathroom": 0.07,
+    "bedroom": 0.2,
+    "kids_room": 0.08,
+    "living_room": 0.2,
+    "dining_room": 0.04,
+    "living_dining": 0.13,
+    "office": 0.11,
+    "studio": 0.07,
+    "bathroom": 0.17,
 }
 
 

@@ -8,7 +8,6 @@ from ...layout.lists import stands_on_floor
 from ...layout.room import Piece
 from .draft import WALL_GAP, Draft, Group, WallPoses, size_of
 
-_CORNER_PIECES = {"wardrobe", "shower", "bathtub", "washing_machine", "filing_cabinet", "crib"}
 # What each piece likes to be near.
 _NEAR = {
     "sideboard": ("dining_table",),
@@ -30,15 +29,19 @@ def place_against_walls(draft: Draft, least_importance: int = 0) -> None:
 
 def _against_wall(draft: Draft, piece: Piece) -> None:
     group, (width, depth, _) = Group.of(piece), size_of(piece)
-    if piece.category == "toilet":
-        group.keep_free(-0.1j, width + 0.36, depth - 0.2)
+    if piece.kind.elbow_room:
+        group.keep_free(-0.3j, width + 2 * piece.kind.elbow_room + 0.1, depth + 0.2)
     if piece.category == "bathtub":
         group.zones.append(group.boxes[0].ahead(0.55, 0.4))
-    cornered = piece.category in _CORNER_PIECES or draft.chance(0.45 if draft.plan.living_area < 18 else 0.15)
+    cornered = piece.kind.cornered or draft.chance(0.45 if draft.plan.living_area < 18 else 0.15)
     twins, friends = draft.standing(piece.category), draft.standing(*_NEAR.get(piece.category, ()))
 
     def liking(poses: WallPoses) -> Array:
-        score = 1.2 * poses.in_corner - 1.0 * poses.to_end if cornered else -0.9 * poses.off_middle
+        score = (
+            (3.0 if piece.kind.cornered else 1.2) * poses.in_corner - 1.0 * poses.to_end
+            if cornered
+            else -0.9 * poses.off_middle
+        )
         score += 0.6 * draft.elbow_room(poses.centre) - 0.5 * draft.distance(poses.centre, friends, 6)
         score += 1.6 * draft.distance(poses.centre, draft.plan.windows, depth / 2 + 0.6)
         in_line = (twins.axis * poses.axis.conj()[:, None]).real > 0.99
@@ -57,8 +60,14 @@ def fill_gaps(draft: Draft) -> None:
     for piece in sorted(waiting, key=lambda p: -p.kind.importance):
         partnered = len(draft.standing(*piece.kind.partners, *piece.kind.stand_ins))
         if piece.category == "side_table" and partnered:
-            _beside(draft, piece, draft.standing(*SEATS) if len(draft.standing(*SEATS)) else draft.standing(*BEDS))
-        elif partnered or draft.listed & {*piece.kind.partners} or piece.category in ("sofa", "desk", "dining_table"):
+            _beside(
+                draft, piece, draft.standing(*SEATS) if len(draft.standing(*SEATS)) else draft.standing(*BEDS)
+            )
+        elif (
+            partnered
+            or draft.listed & {*piece.kind.partners}
+            or piece.category in ("sofa", "desk", "dining_table")
+        ):
             continue  # there was no room for it in its pattern, or for its partner
         elif piece.category in ("ottoman", "coffee_table") and _before_seat(draft, piece):
             continue
@@ -72,9 +81,13 @@ def _beside(draft: Draft, piece: Piece, seats: Boxes) -> bool:
     setback = np.array([0.1, 0.02, 0.3]) if piece.category == "side_table" else np.array([0.0, 0.1, 0.2])
     across = np.array([[-1], [1]]) * ((seats.width + width) / 2 + 0.05)
     centre = seats.world(across + 1j * ((seats.depth - depth) / 2 - setback))
-    liking = np.broadcast_to([1.0, 0.3, 0], centre.shape).ravel() + 0.3 * draft.distance(centre.ravel(), draft.standing(piece.category))
+    liking = np.broadcast_to([1.0, 0.3, 0], centre.shape).ravel() + 0.3 * draft.distance(
+        centre.ravel(), draft.standing(piece.category)
+    )
     liking -= 1.0 * draft.distance(centre.ravel(), draft.plan.walls, 1.0)
-    return draft.place(Group.of(piece), centre.ravel(), np.broadcast_to(seats.axis, centre.shape).ravel(), liking, 0.2)
+    return draft.place(
+        Group.of(piece), centre.ravel(), np.broadcast_to(seats.axis, centre.shape).ravel(), liking, 0.2
+    )
 
 
 def _before_seat(draft: Draft, piece: Piece) -> bool:
@@ -82,7 +95,9 @@ def _before_seat(draft: Draft, piece: Piece) -> bool:
     seats, tables = draft.standing("armchair"), draft.standing("coffee_table")
     centre = [seats.world(-1j * ((seats.depth + depth) / 2 + 0.36))]
     centre += [tables.world(side * ((tables.width + width) / 2 + 0.25)) for side in (-1, 1)]
-    return draft.place(Group.of(piece), np.concatenate(centre), np.concatenate([seats.axis, tables.axis, tables.axis]))
+    return draft.place(
+        Group.of(piece), np.concatenate(centre), np.concatenate([seats.axis, tables.axis, tables.axis])
+    )
 
 
 def _in_a_nook(draft: Draft, piece: Piece) -> None:
@@ -91,18 +106,30 @@ def _in_a_nook(draft: Draft, piece: Piece) -> None:
     seat = piece.category in ("armchair", "dining_chair", "office_chair", "bench")
 
     def liking(poses: WallPoses) -> Array:
-        score = 1.6 * poses.in_corner - 0.8 * np.minimum(poses.to_end, 1) + 0.8 * draft.distance(poses.centre, twins)
-        score += 0.3 * draft.distance(poses.centre, draft.plan.doors, 2) + 0.5 * draft.elbow_room(poses.centre)
+        score = (
+            1.6 * poses.in_corner
+            - 0.8 * np.minimum(poses.to_end, 1)
+            + 0.8 * draft.distance(poses.centre, twins)
+        )
+        score += 0.3 * draft.distance(poses.centre, draft.plan.doors, 2) + 0.5 * draft.elbow_room(
+            poses.centre
+        )
         score -= 0.6 * draft.distance(poses.centre, friends, 4)
-        return score - 0.2 * draft.distance(poses.centre, draft.plan.windows, 4) * (seat or piece.category == "plant")
+        return score - 0.2 * draft.distance(poses.centre, draft.plan.windows, 4) * (
+            seat or piece.category == "plant"
+        )
 
     if piece.category == "armchair" and draft.chance(0.6):
         walls = draft.plan.walls[draft.plan.walls.width > 1.2]
         inset = sum(size_of(piece)[:2]) / 2 / np.sqrt(2) + 0.04
-        centre = np.concatenate([walls.world(side * (walls.width / 2 - inset) - 1j * inset) for side in (-1, 1)])
+        centre = np.concatenate(
+            [walls.world(side * (walls.width / 2 - inset) - 1j * inset) for side in (-1, 1)]
+        )
         axis = np.concatenate([walls.axis * np.exp(-0.25j * np.pi * side) for side in (-1, 1)])
         nook = draft.distance(centre + 1j * axis * inset * np.sqrt(2), draft.plan.walls) < 0.1
         nook &= draft.distance(centre + 1j * axis * inset * np.sqrt(2), draft.plan.doors) > 1
-        if draft.place(Group.of(piece), centre[nook], axis[nook], -0.4 * draft.distance(centre[nook], draft.plan.windows)):
+        if draft.place(
+            Group.of(piece), centre[nook], axis[nook], -0.4 * draft.distance(centre[nook], draft.plan.windows)
+        ):
             return
     draft.place_at_wall(Group.of(piece), liking, gap=0.05 if piece.kind.see_through or seat else WALL_GAP)

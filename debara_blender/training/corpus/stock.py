@@ -9,7 +9,17 @@ from ...layout.room import Piece
 
 _MOVABLE = [name for name, category in CATALOGUE.items() if not category.fixture]
 _PLUMBED = {"toilet", "basin", "bathtub", "shower", "towel_rail", "washing_machine"}
-_OFTEN_ADDED = ["side_table", "armchair", "sofa", "desk", "dresser", "dining_chair", "plant", "bookshelf", "stool"]
+_OFTEN_ADDED = [
+    "side_table",
+    "armchair",
+    "sofa",
+    "desk",
+    "dresser",
+    "dining_chair",
+    "plant",
+    "bookshelf",
+    "stool",
+]
 
 
 def draw_size(name: str, rng: Generator, roominess: float = 0.5) -> tuple[float, float, float]:
@@ -25,7 +35,9 @@ def draw_size(name: str, rng: Generator, roominess: float = 0.5) -> tuple[float,
 
 def draw_stock(room_type: str, area: float, rng: Generator) -> list[Piece]:
     """Mostly the list that suits the room, from sparse to crowded; one in four is as odd as artists' lists get."""
-    names = propose_list(room_type, area * rng.uniform(0.85, 1.5 if area < 20 else 1.15), rng, fullness=rng.uniform(0.6, 2.0))
+    names = propose_list(
+        room_type, area * rng.uniform(0.85, 1.5 if area < 20 else 1.15), rng, fullness=rng.uniform(0.6, 2.0)
+    )
     for _ in range(min(2, int(area / 55))):  # a large room holds several groups
         names += propose_list("living_room" if room_type == "studio" else room_type, rng.uniform(15, 30), rng)
     if room_type == "kids_room" and rng.random() < 0.3:
@@ -36,7 +48,7 @@ def draw_stock(room_type: str, area: float, rng: Generator) -> list[Piece]:
         names[names.index("shower")] = "bathtub"
     if "dining_table" in names and rng.random() < 0.15:
         names += ["pendant_lamp"] * int(rng.integers(1, 3))
-    if rng.random() < 0.3:
+    if rng.random() < 0.3 and area < 40:
         names += ["side_table"] * ("sofa" in names) + ["dining_chair"] * 2 * ("dining_table" in names)
     if rng.random() < 0.6:  # lists typed by hand often stop at what stands on the floor
         names = [name for name in names if stands_on_floor(name) or rng.random() < 0.12]

@@ -26,12 +26,20 @@ def _place_dining_table(draft: Draft, table: Piece, chairs: list[Piece]) -> bool
     centre, axis, to_walls = (values[to_walls > 0.75] for values in (centre, axis, to_walls))
     others = draft.standing("sofa", "tv_stand", "coffee_table", "armchair", "double_bed", "dining_table")
     liking = 2.5 * np.minimum(to_walls, 1.9) + 1.2 * draft.distance(centre, others, 3.0)
-    liking += 0.4 * draft.distance(centre, draft.plan.doors, 2.5) - 0.1 * draft.distance(centre, draft.plan.windows, 5)
+    liking += 0.4 * draft.distance(centre, draft.plan.doors, 2.5) - 0.1 * draft.distance(
+        centre, draft.plan.windows, 5
+    )
     liking -= 0.4 * draft.distance(centre, draft.standing("kitchen_unit"), 6)
     # Where a lounge is still to come, the table takes one end of the room; alone, it takes the middle.
-    liking += 0.6 * np.minimum(abs(centre), 3.5) if draft.wanted("sofa") else -0.35 * abs(centre) * (not len(others))
+    liking += (
+        0.6 * np.minimum(abs(centre), 3.5)
+        if draft.wanted("sofa")
+        else -0.35 * abs(centre) * (not len(others))
+    )
     lengthwise = Boxes.of(centre, axis, size_of(table)[0] + 1.0, size_of(table)[1] + 1.0)
-    liking += 0.8 * draft.distance(lengthwise.corners().ravel(), draft.plan.walls, 0.8).reshape(-1, 4).mean(axis=1)
+    liking += 0.8 * draft.distance(lengthwise.corners().ravel(), draft.plan.walls, 0.8).reshape(-1, 4).mean(
+        axis=1
+    )
     for behind in (0.5, 0.3, 0.12):
         group = _seated(table, chairs, tuck, behind, _seating(draft, table, chairs, ends=2))
         if group and draft.place(group, centre, axis, liking, whim=0.04):
@@ -59,9 +67,13 @@ def _seated(
     for count, (outward, length, thickness) in zip(counts, sides, strict=True):
         for place in range(count):
             chair = waiting.pop()
-            offset = thickness / 2 + size_of(chair)[1] / 2 - tuck + 1j * length * ((place + 0.5) / count - 0.5)
+            offset = (
+                thickness / 2 + size_of(chair)[1] / 2 - tuck + 1j * length * ((place + 0.5) / count - 0.5)
+            )
             box = group.add(chair, offset * outward * turn, -1j * outward * turn)
-            group.keep_free(complex(box.world(0.5j * (box.depth + behind))), float(box.width), behind, complex(box.axis))
+            group.keep_free(
+                complex(box.world(0.5j * (box.depth + behind))), float(box.width), behind, complex(box.axis)
+            )
     return group if group.apart(slice(1, None)) else None
 
 
@@ -72,7 +84,10 @@ def _against_wall(draft: Draft, table: Piece, chairs: list[Piece], tuck: float) 
     front, back, left, _ = _seating(draft, table, chairs, ends=1)
     patterns = [_seated(table, chairs, tuck, 0.3, (front, back, left, 0), turn=1j)]
     if count <= 5:
-        patterns.insert(int(draft.chance(0.5)), _seated(table, chairs, tuck, 0.3, (count - at_ends, 0, at_ends // 2, at_ends // 2)))
+        patterns.insert(
+            int(draft.chance(0.5)),
+            _seated(table, chairs, tuck, 0.3, (count - at_ends, 0, at_ends // 2, at_ends // 2)),
+        )
 
     def liking(poses: WallPoses) -> Array:
         light = draft.distance(poses.centre, draft.plan.windows)
@@ -97,7 +112,13 @@ def place_desks(draft: Draft) -> None:
 
 
 def _workplace(
-    draft: Draft, group: Group, desk: Piece, seat: Piece | None, centre: complex = 0, axis: complex = 1, turn: complex = 1
+    draft: Draft,
+    group: Group,
+    desk: Piece,
+    seat: Piece | None,
+    centre: complex = 0,
+    axis: complex = 1,
+    turn: complex = 1,
 ) -> Group:
     box = group.add(desk, centre * turn, axis * turn)
     reach = 0.55
@@ -120,11 +141,18 @@ def _place_desk(draft: Draft, desk: Piece, seat: Piece | None) -> None:
         return light + in_a_row + 0.4 * draft.elbow_room(poses.centre) + 0.4 * poses.in_corner
 
     # A room that is there for its desk often has it stand free, so that the sitter looks into the room.
-    leads = for_work and seat and not draft.wanted("desk")[1:] and not len(draft.standing("double_bed", "single_bed", "sofa", "desk"))
+    leads = (
+        for_work
+        and seat
+        and not draft.wanted("desk")[1:]
+        and not len(draft.standing("double_bed", "single_bed", "sofa", "desk"))
+    )
     if leads and draft.plan.living_area > 9 and draft.chance(0.45):
         facing_room = _workplace(draft, Group(), desk, seat, axis=-1)
         facing_room.keep_free(-1j * (size_of(desk)[1] / 2 + 0.4), size_of(desk)[0], 0.8)
-        if draft.place_at_wall(facing_room, lambda p: 0.5 * draft.distance(p.centre, draft.plan.doors) - p.off_middle, gap=0.5):
+        if draft.place_at_wall(
+            facing_room, lambda p: 0.5 * draft.distance(p.centre, draft.plan.doors) - p.off_middle, gap=0.5
+        ):
             return
     sideways = _workplace(draft, Group(), desk, seat, turn=draft.rng.choice([1j, -1j]))
     if not draft.place_at_wall(_workplace(draft, Group(), desk, seat), liking) and for_work:

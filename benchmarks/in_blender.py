@@ -1,0 +1,63 @@
+"""What going through Blender costs: the operator's own time, and the worker's memory."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+from typing import Any
+from unittest.mock import patch
+
+import bpy
+
+import debara_blender
+from debara_blender.blender import furnish, rooms
+from debara_blender.blender.client import worker
+from debara_blender.layout.room import Answer, Room
+from samples.modelling import add_room, floor_of
+
+
+def operator_overhead(briefs: Sequence[Room]) -> str:
+    """A whole warm click on a modelled room with walls, less the time that the engine took in the worker."""
+    call, overheads = worker.call, []
+    answers: list[Answer] = []
+
+    def recorded(*arguments: Any, **settings: Any) -> Answer:
+        answers.append(call(*arguments, **settings))
+        return answers[-1]
+
+    debara_blender.register()
+    try:
+        for brief in briefs[::3]:
+            bpy.ops.wm.read_homefile(use_empty=True)
+            add_room(replace(brief, height=2.6))
+            bpy.context.scene.cursor.location = (*floor_of(brief).point_on_surface().coords[0], 0)
+            furnish.write_list(rooms.read_here(bpy.context).collection, brief.pieces, suggested=False)
+            bpy.ops.debara.generate(seed=0)
+            with patch.object(worker, "call", recorded):
+                started = time.perf_counter()
+                bpy.ops.debara.generate(seed=1)
+                overheads.append(1000 * (time.perf_counter() - started - answers[-1].seconds))
+    finally:
+        debara_blender.unregister()
+    return f"median {median(overheads):.0f} ms, at most {max(overheads):.0f} ms"
+
+
+def worker_memory(briefs: Sequence[Room]) -> str:
+    """Resident memory, as Linux reports it."""
+
+    def megabytes(field: str) -> int:
+        assert worker.process
+        lines = Path(f"/proc/{worker.process.pid}/status").read_text().splitlines()
+        return next(int(line.split()[1]) // 1024 for line in lines if line.startswith(field))
+
+    readings = []
+    try:
+        for count, brief in enumerate(islice(cycle(briefs), 1000), 1):
+            worker.call("generate", brief, seed=count)
+            if count in (200, 600, 1000):
+                readings.append(f"{megabytes('VmRSS')} MB after {count}")
+        return f"{', '.join(readings)} calls; peak {megabytes('VmHWM')} MB"
+    finally:
+        worker.stop()

@@ -1,0 +1,177 @@
+"""Build the extension's zip, with its wheels, into dist/. Needs `pip install . bpy`."""
+
+import argparse
+import email
+import importlib.util
+import json
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+import tomllib
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+ROOT = Path(__file__).resolve().parent
+# shapely 2.1 is the last to accept the numpy 1.24 of Blender 4.2. numpy itself always comes from Blender.
+ESSENTIALS = ("shapely==2.1.2", "safetensors==0.8.0")
+TORCH = "torch==2.13.0"
+TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
+# The first Blender with each Python, and the first that no longer has it.
+BLENDERS = {"3.11": ("4.2.0", "5.1.0"), "3.13": ("5.1.0", None)}
+COMMAND_LINE_ONLY = ("cli.py", "training")
+
+
+@dataclass(frozen=True)
+class Platform:
+    system: str
+    machine: str
+    sys_platform: str
+    wheel_tags: tuple[str, ...]
+
+
+PLATFORMS = {
+    "linux-x64": Platform("Linux", "x86_64", "linux", ("manylinux_2_28_x86_64", "manylinux2014_x86_64")),
+    "windows-x64": Platform("Windows", "AMD64", "win32", ("win_amd64",)),
+    "macos-arm64": Platform("Darwin", "arm64", "darwin", ("macosx_14_0_arm64",)),
+}
+
+
+def build(target: str, python: str, slim: bool, folder: Path) -> Path:
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    archive = folder / f"debara-{version}-{target}-py{python}{'-slim' * slim}.zip"
+    with tempfile.TemporaryDirectory() as scratch:
+        stage, draft = Path(scratch, "debara"), Path(scratch, archive.name)
+        shutil.copytree(
+            ROOT / "debara_blender", stage, ignore=shutil.ignore_patterns("__pycache__", *COMMAND_LINE_ONLY)
+        )
+        shutil.copytree(
+            ROOT / "weights", stage / "weights", ignore=shutil.ignore_patterns("*.checkpoint", ".*")
+        )
+        shutil.copy(ROOT / "LICENSE", stage)
+        # On Linux, plain torch is the CUDA build, which is gigabytes.
+        torch = [] if slim else [TORCH + "+cpu" * (target == "linux-x64")]
+        wheels = fetch_wheels([*ESSENTIALS, *torch], PLATFORMS[target], python, stage / "wheels")
+        (stage / "blender_manifest.toml").write_text(manifest(version, target, python, slim, wheels), "utf-8")
+        blender_ext("build", "--source-dir", str(stage), "--output-filepath", str(draft))
+        blender_ext("validate", str(draft))
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.move(draft, archive)
+    return archive
+
+
+def manifest(version: str, target: str, python: str, slim: bool, wheels: list[Path]) -> str:
+    fields = tomllib.loads((ROOT / "addon_manifest.toml").read_text("utf-8"))
+    permissions = fields.pop("permissions")
+    fields |= {
+        "version": version,
+        "platforms": [target],
+        "wheels": [f"./wheels/{wheel.name}" for wheel in wheels],
+    }
+    first, beyond = BLENDERS[python]
+    if not slim:  # Linux distributions pair older Blenders with newer Pythons, and those take the slim zip
+        fields["blender_version_min"] = first
+    if beyond:
+        fields["blender_version_max"] = beyond
+
+    def table(entries: dict[str, object]) -> str:
+        return "".join(f"{key} = {json.dumps(value)}\n" for key, value in entries.items())
+
+    return f"{table(fields)}\n[permissions]\n{table(permissions)}"
+
+
+def fetch_wheels(requirements: list[str], target: Platform, python: str, folder: Path) -> list[Path]:
+    """The wheels and all that they need. pip would judge their conditions by this machine, so it only downloads."""
+    markers = {
+        "platform_system": target.system,
+        "platform_machine": target.machine,
+        "sys_platform": target.sys_platform,
+        "os_name": "nt" if target.system == "Windows" else "posix",
+        "python_version": python,
+        "python_full_version": f"{python}.0",
+        "extra": "",
+    }
+    known = {"numpy", *(canonicalize_name(Requirement(line).name) for line in requirements)}
+    while requirements:
+        download(requirements, target, python, folder)
+        needs = [need for wheel in sorted(folder.glob("*.whl")) for need in needs_of(wheel)]
+        new = {canonicalize_name(n.name): n for n in needs if not n.marker or n.marker.evaluate(markers)}
+        requirements = [f"{name}{need.specifier}" for name, need in new.items() if name not in known]
+        known |= new.keys()
+    return sorted(folder.glob("*.whl"))
+
+
+def download(requirements: list[str], target: Platform, python: str, folder: Path) -> None:
+    command = [
+        sys.executable,
+        "-m",
+        "pip",
+        "download",
+        "--quiet",
+        "--no-deps",
+        "--only-binary=:all:",
+        "--dest",
+        str(folder),
+    ]
+    command += [
+        "--python-version",
+        python,
+        *(f"--platform={tag}" for tag in target.wheel_tags),
+        *requirements,
+    ]
+    result = subprocess.run(command, capture_output=True, text=True)
+    if result.returncode and any(line.endswith("+cpu") for line in requirements):
+        result = subprocess.run(
+            [*command, "--extra-index-url", TORCH_CPU_INDEX], capture_output=True, text=True
+        )
+    if result.returncode:
+        sys.exit(
+            f"Cannot get {', '.join(requirements)} for {target.system}, Python {python}:\n{result.stderr[-600:]}"
+        )
+
+
+def needs_of(wheel: Path) -> list[Requirement]:
+    with zipfile.ZipFile(wheel) as archive:
+        name = next(n for n in archive.namelist() if n.endswith(".dist-info/METADATA") and n.count("/") == 1)
+        return [
+            Requirement(line)
+            for line in email.message_from_bytes(archive.read(name)).get_all("Requires-Dist", [])
+        ]
+
+
+def blender_ext(*arguments: str) -> None:
+    """Run Blender's own builder, which the bpy wheel carries."""
+    spec = importlib.util.find_spec("bpy")
+    if not (spec and spec.origin):
+        sys.exit("build.py needs Blender's builder. Run: pip install bpy")
+    tool = next(Path(spec.origin).parent.glob("*/scripts/addons_core/bl_pkg/cli/blender_ext.py"))
+    result = subprocess.run([sys.executable, str(tool), *arguments], capture_output=True, text=True)
+    if result.returncode:
+        sys.exit(f"Blender could not {arguments[0]} the extension:\n{result.stdout}{result.stderr}")
+
+
+def main() -> None:
+    here = next(
+        (n for n, p in PLATFORMS.items() if (p.system, p.machine) == (platform.system(), platform.machine())),
+        None,
+    )
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--platform", choices=PLATFORMS, default=here, required=here is None)
+    parser.add_argument(
+        "--python", choices=BLENDERS, default="3.13" if sys.version_info >= (3, 13) else "3.11"
+    )
+    parser.add_argument(
+        "--slim", action="store_true", help="leave torch out, for a Blender whose Python has it"
+    )
+    parser.add_argument("--output", type=Path, default=ROOT / "dist", metavar="FOLDER")
+    options = parser.parse_args()
+    print(build(options.platform, options.python, options.slim, options.output))
+
+
+if __name__ == "__main__":
+    main()

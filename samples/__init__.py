@@ -1,0 +1,1 @@
+"""Scenes modelled by script, for the demo, the tests and the benchmarks."""
