@@ -50,9 +50,7 @@ def build(target: str, python: str, slim: bool, folder: Path) -> Path:
         shutil.copytree(
             ROOT / "debara_blender", stage, ignore=shutil.ignore_patterns("__pycache__", *COMMAND_LINE_ONLY)
         )
-        shutil.copytree(
-            ROOT / "weights", stage / "weights", ignore=shutil.ignore_patterns("*.checkpoint", ".*")
-        )
+        shutil.copytree(ROOT / "weights", stage / "weights", ignore=shutil.ignore_patterns("*.checkpoint", ".*"))
         shutil.copy(ROOT / "LICENSE", stage)
         # On Linux, plain torch is the CUDA build, which is gigabytes.
         torch = [] if slim else [TORCH + "+cpu" * (target == "linux-x64")]
@@ -126,22 +124,15 @@ def download(requirements: list[str], target: Platform, python: str, folder: Pat
     ]
     result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode and any(line.endswith("+cpu") for line in requirements):
-        result = subprocess.run(
-            [*command, "--extra-index-url", TORCH_CPU_INDEX], capture_output=True, text=True
-        )
+        result = subprocess.run([*command, "--extra-index-url", TORCH_CPU_INDEX], capture_output=True, text=True)
     if result.returncode:
-        sys.exit(
-            f"Cannot get {', '.join(requirements)} for {target.system}, Python {python}:\n{result.stderr[-600:]}"
-        )
+        sys.exit(f"Cannot get {', '.join(requirements)} for {target.system}, Python {python}:\n{result.stderr[-600:]}")
 
 
 def needs_of(wheel: Path) -> list[Requirement]:
     with zipfile.ZipFile(wheel) as archive:
         name = next(n for n in archive.namelist() if n.endswith(".dist-info/METADATA") and n.count("/") == 1)
-        return [
-            Requirement(line)
-            for line in email.message_from_bytes(archive.read(name)).get_all("Requires-Dist", [])
-        ]
+        return [Requirement(line) for line in email.message_from_bytes(archive.read(name)).get_all("Requires-Dist", [])]
 
 
 def blender_ext(*arguments: str) -> None:
@@ -162,12 +153,8 @@ def main() -> None:
     )
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--platform", choices=PLATFORMS, default=here, required=here is None)
-    parser.add_argument(
-        "--python", choices=BLENDERS, default="3.13" if sys.version_info >= (3, 13) else "3.11"
-    )
-    parser.add_argument(
-        "--slim", action="store_true", help="leave torch out, for a Blender whose Python has it"
-    )
+    parser.add_argument("--python", choices=BLENDERS, default="3.13" if sys.version_info >= (3, 13) else "3.11")
+    parser.add_argument("--slim", action="store_true", help="leave torch out, for a Blender whose Python has it")
     parser.add_argument("--output", type=Path, default=ROOT / "dist", metavar="FOLDER")
     options = parser.parse_args()
     print(build(options.platform, options.python, options.slim, options.output))

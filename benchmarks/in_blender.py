@@ -1,7 +1,7 @@
 """What going through Blender costs: the operator's own time, and the worker's memory."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
@@ -42,6 +42,27 @@ def operator_overhead(briefs: Sequence[Room]) -> str:
     finally:
         debara_blender.unregister()
     return f"median {median(overheads):.0f} ms, at most {max(overheads):.0f} ms"
+
+
+def showing_time(room: Room, reference: float) -> str:
+    def seconds(operator: Callable[..., object], **options: object) -> float:
+        started = time.perf_counter()
+        operator(**options)
+        return time.perf_counter() - started
+
+    debara_blender.register()
+    try:
+        bpy.ops.wm.read_homefile(use_empty=True)
+        add_room(room)
+        furnish.write_list(rooms.read_here(bpy.context).collection, room.pieces[:40:2], suggested=False)
+        ops = bpy.ops.debara
+        ops.generate(seed=0)
+        ops.generate(seed=1)
+        shows = [(seconds(ops.display, display="BOXES"), seconds(ops.display, display="BUILT_IN"))[1] for _ in range(7)]
+        steps = [seconds(ops.variation, step=1) for _ in range(7)]
+    finally:
+        debara_blender.unregister()
+    return f"{median(shows) / reference:.3f}; {median(steps) / reference:.3f} of the reference"
 
 
 def worker_memory(briefs: Sequence[Room]) -> str:

@@ -23,7 +23,9 @@ from debara_blender.layout.roster import Roster
 from debara_blender.training.corpus.plans import make_plan
 from debara_blender.training.evaluation import single_sample
 from debara_blender.training.plots import SHEET, draw_sheet
+from samples.modelling import leave
 
+from .in_blender import operator_overhead, showing_time, worker_memory
 from .yardsticks import load_scorer, print_table, reference_seconds, share
 
 Rows = Iterator[tuple[str, str, str]]
@@ -68,11 +70,7 @@ class Bench:
     @cached_property
     def good(self) -> list[Room]:
         pairs = zip(self.briefs, self.generated, strict=True)
-        return [
-            replace(room, pieces=answer.pieces)
-            for room, answer in pairs
-            if not self.faults(room, answer.pieces)
-        ]
+        return [replace(room, pieces=answer.pieces) for room, answer in pairs if not self.faults(room, answer.pieces)]
 
     def generate(self) -> Rows:
         yield "generate, on the briefs", "99% clean, 95% sensible", self.verdict(self.briefs, self.generated)
@@ -91,9 +89,7 @@ class Bench:
         rooms = [replace(room, pieces=()) for room in self.briefs]
         answers = [self.engine.generate(room, self.seed + index) for index, room in enumerate(rooms)]
         yield "generate with no list", "99% clean", self.verdict(rooms, answers)
-        ours, theirs = (
-            _fullness(rooms, [holder.pieces for holder in lists]) for lists in (answers, self.briefs)
-        )  # type: ignore[attr-defined]
+        ours, theirs = (_fullness(rooms, [holder.pieces for holder in lists]) for lists in (answers, self.briefs))  # type: ignore[attr-defined]
         yield "its floor-standing pieces, and the floor they cover", f"the briefs: {theirs}", ours
 
     def complete(self) -> Rows:
@@ -101,9 +97,7 @@ class Bench:
         rooms = [
             replace(
                 room,
-                pieces=tuple(
-                    piece.unplaced() if out else piece for piece, out in zip(room.pieces, half, strict=True)
-                ),
+                pieces=tuple(piece.unplaced() if out else piece for piece, out in zip(room.pieces, half, strict=True)),
             )
             for room, half in zip(self.good, halves, strict=True)
         ]
@@ -127,11 +121,7 @@ class Bench:
 
         def tidied(rooms: list[Room]) -> str:
             answers = [self.engine.rearrange(room, 0.2, self.seed) for room in rooms]
-            pairs = (
-                pair
-                for r, x in zip(rooms, answers, strict=True)
-                for pair in zip(r.pieces, x.pieces, strict=True)
-            )
+            pairs = (pair for r, x in zip(rooms, answers, strict=True) for pair in zip(r.pieces, x.pieces, strict=True))
             move = fmean(math.dist(a.position, b.position) for a, b in pairs if a.position and b.position)
             return f"{self.verdict(rooms, answers)}; mean move {move:.3f} m"
 
@@ -182,9 +172,12 @@ class Bench:
         yield "60 pieces in a bedroom", "promptly", f"{median(timed([crammed] * 5)):.2f} of the reference"
 
     def blender(self) -> Rows:
-        from .in_blender import operator_overhead, worker_memory
-
         yield "the Blender operator adds", "30 ms", operator_overhead(self.briefs)
+        yield (
+            "showing 20 built-in pieces; the next variation",
+            "0.2",
+            showing_time(OPEN_PLAN, reference_seconds(self.folder)),
+        )
         yield "the worker's memory", "600 MB, flat", worker_memory(self.briefs)
 
     def sheets(self, folder: Path) -> None:
@@ -194,10 +187,7 @@ class Bench:
                 make_plan(room_type, np.random.default_rng([10**9, number, index]), turned=False)
                 for index in range(SHEET)
             ]
-            rooms = [
-                replace(plan, pieces=self.engine.generate(plan, seed).pieces)
-                for seed, plan in enumerate(plans)
-            ]
+            rooms = [replace(plan, pieces=self.engine.generate(plan, seed).pieces) for seed, plan in enumerate(plans)]
             draw_sheet(rooms, folder / f"{room_type}.png")
 
 
@@ -209,18 +199,14 @@ def _seconds(call: Callable[..., object], *arguments: object) -> float:
 
 def _main_piece_moved(first: Sequence[Piece], second: Sequence[Piece]) -> bool:
     return any(
-        all(
-            math.dist(a.position, b.position) > 0.5 for b in second if b.position and b.category == a.category
-        )
+        all(math.dist(a.position, b.position) > 0.5 for b in second if b.position and b.category == a.category)
         for a in first
         if a.position and a.category in MAIN_PIECES
     )
 
 
 def _fullness(rooms: Sequence[Room], lists: Sequence[Sequence[Piece]]) -> str:
-    sizes = [
-        [piece.size for piece in pieces if piece.size and stands_on_floor(piece.category)] for pieces in lists
-    ]
+    sizes = [[piece.size for piece in pieces if piece.size and stands_on_floor(piece.category)] for pieces in lists]
     cover = (
         sum(w * d for w, d, _ in each) / shapely.Polygon(room.floor).area
         for room, each in zip(rooms, sizes, strict=True)
@@ -235,9 +221,7 @@ def _scattered(plan: Plan, boxes: Boxes, rng: np.random.Generator) -> Boxes:
     for rank, index in enumerate(order):
         box, others = boxes[index], Boxes.join([plan.walls, result[order[:rank]]])
         centre = rng.uniform(left, right, 500) + 1j * rng.uniform(low, high, 500)
-        tries = Boxes.of(
-            centre, 1j ** rng.integers(4, size=500), box.width, box.depth, box.bottom, box.height
-        )
+        tries = Boxes.of(centre, 1j ** rng.integers(4, size=500), box.width, box.depth, box.bottom, box.height)
         free = ~((penetration(tries[:, None], others) > 0) & level(tries[:, None], others)).any(axis=1)
         if free.any():
             result.data[index] = tries.data[free.argmax()]
@@ -255,12 +239,11 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     bench = Bench(options.shared, Engine(options.weights, options.device), options.seed)
-    print_table(
-        ("measure", "target", "result"), (row for part in options.only for row in getattr(bench, part)())
-    )
+    print_table(("measure", "target", "result"), (row for part in options.only for row in getattr(bench, part)()))
     if options.sheets:
         bench.sheets(options.sheets)
 
 
 if __name__ == "__main__":
     main()
+    leave()

@@ -21,7 +21,7 @@ from debara_blender.layout.catalogue import BEDS, SEATS
 from debara_blender.layout.room import Opening, Room
 from debara_blender.survey import survey
 from debara_blender.training.plots import draw_sheet
-from samples.modelling import add_room
+from samples.modelling import add_room, leave
 
 from .yardsticks import print_table, reference_seconds, share
 
@@ -112,18 +112,14 @@ def kenney(folder: Path) -> Iterator[Row]:
     """Each model alone in the middle of a room, at twice its size, with a random turn applied to its meshes."""
     rng, categories, fronts = random.Random(0), {}, {}
     for path in sorted(folder.glob("*.glb")):
-        truth = next(
-            (name for name, starts in KENNEY.items() if path.name.startswith(tuple(starts.split()))), None
-        )
+        truth = next((name for name, starts in KENNEY.items() if path.name.startswith(tuple(starts.split()))), None)
         if not truth:
             continue
         load(path)
         yaw = rng.uniform(0, 360)
         lowest = min(shape.bounds[0, 2] for shape in gather(bpy.context))
         turn = (
-            Matrix.Translation((6, 4.5, -2 * lowest))
-            @ Matrix.Rotation(math.radians(yaw), 4, "Z")
-            @ Matrix.Scale(2, 4)
+            Matrix.Translation((6, 4.5, -2 * lowest)) @ Matrix.Rotation(math.radians(yaw), 4, "Z") @ Matrix.Scale(2, 4)
         )
         for obj, world in [(obj, obj.matrix_world.copy()) for obj in bpy.context.scene.objects]:
             if obj.data:
@@ -201,3 +197,4 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
+    leave()

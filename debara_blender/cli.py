@@ -41,9 +41,7 @@ def _parser() -> _Parser:
     parser = _Parser(prog="debara", description="Lay out furniture with a denoiser.")
     commands = parser.add_subparsers(dest="command", required=True)
 
-    def command(
-        name: str, run: object, summary: str, reads: bool = True, writes: str = ""
-    ) -> argparse.ArgumentParser:
+    def command(name: str, run: object, summary: str, reads: bool = True, writes: str = "") -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=summary, description=summary)
         sub.set_defaults(run=run)
         if reads:
@@ -63,9 +61,7 @@ def _parser() -> _Parser:
         sub.add_argument("--weights", type=Path, help="a model of your own")
         sub.add_argument("--plot", type=Path, metavar="FILE.png", help="draw up to 24 of the rooms")
         if name == "rearrange":
-            sub.add_argument(
-                "--strength", type=float, default=1.0, help="0.2 tidies, 1 (default) starts afresh"
-            )
+            sub.add_argument("--strength", type=float, default=1.0, help="0.2 tidies, 1 (default) starts afresh")
 
     sub = command("corpus", _corpus, "make furnished rooms to train on", reads=False, writes="a .jsonl file")
     sub.add_argument("--count", type=_whole_number, required=True)
@@ -74,9 +70,7 @@ def _parser() -> _Parser:
     sub = command("train", _train, "train or fine-tune on a file or a folder of rooms", writes="the model")
     length = sub.add_mutually_exclusive_group(required=True)
     length.add_argument("--minutes", type=_positive, default=float("inf"))
-    length.add_argument(
-        "--steps", type=_positive, default=float("inf"), help="instead of minutes, to repeat a run"
-    )
+    length.add_argument("--steps", type=_positive, default=float("inf"), help="instead of minutes, to repeat a run")
     sub.add_argument("--from", type=Path, dest="base", metavar="MODEL", help="start from this model")
     sub.add_argument("--rate", type=_positive, help="the peak learning rate")
 

@@ -1,7 +1,10 @@
 """A room's floor and walls as meshes, in the ways that artists model them."""
 
+import os
+import sys
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import NoReturn
 
 import bpy
 import numpy as np
@@ -17,9 +20,7 @@ HEAD = 2.08  # of doors and windows
 
 def add_mesh(name: str, faces: Iterable[Face]) -> Object:
     numbers: dict[tuple[float, ...], int] = {}
-    loops = [
-        [numbers.setdefault(tuple(np.round(corner, 6)), len(numbers)) for corner in face] for face in faces
-    ]
+    loops = [[numbers.setdefault(tuple(np.round(corner, 6)), len(numbers)) for corner in face] for face in faces]
     obj = bpy.data.objects.new(name, bpy.data.meshes.new("Mesh"))
     obj.data.from_pydata(list(numbers), [], loops)
     bpy.context.scene.collection.objects.link(obj)
@@ -65,11 +66,7 @@ def _bands(room: Room, depth: float, lintels: bool) -> Iterable[tuple[float, flo
 
 def thin_walls(room: Room, lintels: bool = True) -> list[Face]:
     bands = _bands(room, 0.002, lintels)
-    return [
-        f
-        for low, high, cut in bands
-        for f in fence(shapely.get_parts(floor_of(room).boundary - cut), low, high)
-    ]
+    return [f for low, high, cut in bands for f in fence(shapely.get_parts(floor_of(room).boundary - cut), low, high)]
 
 
 def solid_walls(room: Room, thickness: float = 0.2, lintels: bool = True) -> list[list[Face]]:
@@ -85,3 +82,9 @@ def add_room(room: Room, thickness: float = 0.2) -> tuple[Object, Object]:
     """A floor and solid walls."""
     floor = add_mesh("Floor", sheet(floor_of(room).buffer(thickness, join_style="mitre"), 0))
     return floor, add_mesh("Walls", [face for block in solid_walls(room, thickness) for face in block])
+
+
+def leave() -> NoReturn:
+    """End a script that has succeeded. bpy can hang while Python shuts down."""
+    sys.stdout.flush()
+    os._exit(0)

@@ -1,3 +1,6 @@
+import os
+import sys
+
 import pytest
 
 from debara_blender.engine.engine import Engine
@@ -6,3 +9,16 @@ from debara_blender.engine.engine import Engine
 @pytest.fixture(scope="session")
 def engine():
     return Engine(device="cpu")
+
+
+def pytest_sessionfinish(session, exitstatus):
+    session.config.exit_status = int(exitstatus)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_unconfigure(config):
+    """bpy can hang while Python shuts down, so the process leaves before that."""
+    if "bpy" in sys.modules:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(getattr(config, "exit_status", 2))

@@ -25,19 +25,12 @@ def assert_usable(room, pieces):
     for piece in pieces:
         assert piece.position, piece
         assert floor.contains(footprint(piece)), piece
-        assert -0.01 < piece.position[2] < piece.position[2] + piece.size[2] < (room.height or 3) + 0.01, (
-            piece
-        )
+        assert -0.01 < piece.position[2] < piece.position[2] + piece.size[2] < (room.height or 3) + 0.01, piece
         for door in room.doors:
             line = shapely.LineString([door.start, door.end])
             swing = line.buffer(min(0.9, line.length), cap_style="flat").buffer(-0.01)
-            assert (
-                piece.category == "rug" or piece.position[2] > 2 or not swing.intersects(footprint(piece))
-            ), piece
+            assert piece.category == "rug" or piece.position[2] > 2 or not swing.intersects(footprint(piece)), piece
     for a, b in combinations([piece for piece in pieces if piece.category != "rug"], 2):
-        level = (
-            min(a.position[2] + a.size[2], b.position[2] + b.size[2])
-            > max(a.position[2], b.position[2]) + 0.01
-        )
+        level = min(a.position[2] + a.size[2], b.position[2] + b.size[2]) > max(a.position[2], b.position[2]) + 0.01
         tucked = a.category in b.kind.tucks_under or b.category in a.kind.tucks_under
         assert not level or footprint(a).intersection(footprint(b)).area < (0.25 if tucked else 0.005), (a, b)

@@ -31,7 +31,7 @@ try:
     ops.add_piece(category="bookshelf")
     ops.complete(seed=1)
     ops.export_room(filepath="completed.json")
-    bpy.data.objects["Double Bed"].lock_location[0] = True
+    ops.lock(object_name="Double Bed")
     bpy.ops.object.select_all(action="SELECT")
     ops.rearrange(strength=1, seed=2)
     ops.export_room(filepath="rearranged.json")
@@ -76,8 +76,7 @@ def test_the_zip_installs_and_furnishes_an_l_shaped_floor(tmp_path):
     assert set(generated.pieces) < set(completed.pieces)
     assert len(rearranged.pieces) == len(completed.pieces)
     places = [
-        {(piece.category, piece.position, piece.yaw) for piece in room.pieces}
-        for room in (completed, rearranged)
+        {(piece.category, piece.position, piece.yaw) for piece in room.pieces} for room in (completed, rearranged)
     ]
     assert "double_bed" in {category for category, *_ in places[0] & places[1]}
     assert len(places[0] - places[1]) > 3

@@ -2,10 +2,10 @@
 
 import bpy
 
-from . import corrections, live, operators, overlay, panels, properties
+from . import live, operators, overlay, panels, preferences, properties
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
-    (*properties.CLASSES, *operators.CLASSES, *corrections.CLASSES, *panels.CLASSES)
+    (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES, preferences.Preferences)
 )
 
 

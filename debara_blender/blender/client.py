@@ -6,12 +6,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 from typing import IO, Any
 
 from ..errors import DebaraError
 from ..layout.room import Answer, Room
-from ..layout.roomfile import parse_piece, room_record
+from ..layout.roomfile import parse_answer, room_record
+from .processes import start_python
 
 START_SECONDS = 180  # the first import of torch can be held up by a virus scanner
 CALL_SECONDS = 60
@@ -49,17 +49,8 @@ class Worker:
         if self.process and (self.process.poll() is None or not self.device):
             return  # it runs, or its reason for not starting is still to be read
         self.stop()
-        package = Path(__file__).parents[1]
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
-        self.process = subprocess.Popen(
-            # -P keeps the scripts of the current folder from standing in for libraries.
-            [sys.executable, "-P", "-m", f"{package.name}.engine.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join([str(package.parent), *filter(None, sys.path)])},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        self.process = start_python("engine.worker", stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._log)
 
     def stop(self) -> None:
         if self.process:
@@ -79,7 +70,7 @@ class Worker:
             self.device = greeting["device"]
         return self.device is not None
 
-    def call(self, command: str, room: Room, **settings: float) -> Answer:
+    def call(self, command: str, room: Room, **settings: Any) -> Answer:
         reply = None
         if self.ready(START_SECONDS):
             assert self.process and self.process.stdin
@@ -98,7 +89,7 @@ class Worker:
             raise DebaraError("The layout process did not answer and was stopped. Try again")
         if "error" in reply:
             raise DebaraError(reply["error"])
-        return Answer(tuple(map(parse_piece, reply["objects"])), tuple(reply["problems"]), reply["seconds"])
+        return parse_answer(reply)
 
     def _receive(self, seconds: float) -> dict[str, Any] | None:
         assert self.process and self.process.stdout

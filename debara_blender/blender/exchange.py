@@ -12,11 +12,11 @@ from ..errors import DebaraError
 from ..layout import roomfile
 from ..layout.lists import guess_room_type
 from ..layout.plan import DOOR_HEIGHT
-from ..layout.room import Opening, Room
+from ..layout.room import Hold, Opening, Room
 from ..survey.shapes import Role
-from . import ownership, rooms
+from . import rooms
 from .furnish import write_list
-from .proxies import make_proxy
+from .pieces import Maker, Placed
 
 WINDOW_HEIGHT = 1.3
 
@@ -38,11 +38,14 @@ def import_room(context: Context, path: Path) -> Collection:
     for role, openings in ((Role.DOOR, room.doors), (Role.WINDOW, room.windows)):
         for opening in openings:
             add_opening(collection, role, opening, 0, scale).parent = floor
+    collection.debara.read_scale = scale
+    maker = Maker(context.scene, collection)
     for piece in room.pieces:
         if piece.position:
-            obj = make_proxy(collection, replace(piece, size=piece.size or piece.kind.typical_size), 0, scale)
-            obj.lock_location = obj.lock_rotation = [piece.pinned] * 3
-            ownership.stamp(obj)
+            obj = maker.make(Placed(replace(piece, size=piece.size or piece.kind.typical_size)))
+            obj.lock_location = [piece.pinned or piece.hold is Hold.POSITION] * 3
+            obj.lock_rotation = [piece.pinned or piece.hold is Hold.YAW] * 3
+            obj.debara.hint = piece.hold is Hold.ROUGHLY
     collection.debara.height, collection.debara.scale = (room.height or 0) / scale, scale
     write_list(collection, room.pieces, suggested=False)
     rooms.outline_room(
@@ -57,13 +60,10 @@ def import_room(context: Context, path: Path) -> Collection:
 
 
 def _floor(collection: Collection, room: Room, scale: float) -> Object:
-    triangles = shapely.orient_polygons(
-        shapely.constrained_delaunay_triangles(shapely.Polygon(room.floor, room.holes))
-    )
+    triangles = shapely.orient_polygons(shapely.constrained_delaunay_triangles(shapely.Polygon(room.floor, room.holes)))
     numbers: dict[tuple[float, ...], int] = {}
     faces = [
-        [numbers.setdefault(xy, len(numbers)) for xy in t.exterior.coords[:3]]
-        for t in shapely.get_parts(triangles)
+        [numbers.setdefault(xy, len(numbers)) for xy in t.exterior.coords[:3]] for t in shapely.get_parts(triangles)
     ]
     mesh = bpy.data.meshes.new("Floor")
     mesh.from_pydata([(x / scale, y / scale, 0) for x, y in numbers], [], faces)
@@ -75,9 +75,7 @@ def _floor(collection: Collection, room: Room, scale: float) -> Object:
 def add_opening(collection: Collection, role: Role, opening: Opening, level: float, scale: float) -> Object:
     start, end = complex(*opening.start), complex(*opening.end)
     size = abs(end - start), 0.1, DOOR_HEIGHT if role is Role.DOOR else WINDOW_HEIGHT
-    return add_marker(
-        collection, role, (start + end) / 2, level + opening.sill, cmath.phase(end - start), size, scale
-    )
+    return add_marker(collection, role, (start + end) / 2, level + opening.sill, cmath.phase(end - start), size, scale)
 
 
 def add_marker(

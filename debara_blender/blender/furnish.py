@@ -1,19 +1,23 @@
-"""Generate and Complete: from the room's list to new objects."""
+"""Generate and Complete: from the room's list to layouts, and from those to objects."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from bpy.types import Collection, Object
+from bpy.types import Collection, Context
 
 from ..errors import DebaraError
 from ..layout.catalogue import CATALOGUE, find_category
-from ..layout.room import Piece
+from ..layout.room import Answer, Piece, Room
 from ..survey.contents import Found
+from . import variations
 from .client import worker
+from .pieces import Maker, Placed
 from .properties import MOST_OF_A_KIND
-from .proxies import make_proxy, remove_proxies
 from .rooms import LiveRoom
+
+REFIT = 0.25  # the strength at which a layout is denoised again for the true sizes of its models
+MOST_VARIATIONS = 8
 
 
 @dataclass(frozen=True)
@@ -22,88 +26,142 @@ class Outcome:
     problems: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Proposal:
+    """What a click would add to a room. It holds nothing of Blender's, so it can wait to be written."""
+
+    layouts: list[list[Placed]]
+    problems: tuple[str, ...]
+    new_list: bool
+    room_type: str | None = None
+    list_scores: tuple[float, ...] = ()
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
 def require_scale(live: LiveRoom) -> None:
     if live.collection.debara.scale_in_doubt:
+        scale = f"{live.reading.scale:g}"
         raise DebaraError(
-            f"This room seems to be modelled at {live.reading.scale:g} m a unit. Click Set Scale in the DeBaRA tab first"
+            f"This room seems to be modelled at {scale} m a unit. Click Set Scale in the DeBaRA tab first"
         )
 
 
-def generate(live: LiveRoom, seed: int, room_type: str | None = None) -> Outcome:
-    """Replace the untouched generated pieces. A new room type, like a list never edited, gets a new list."""
+def propose(
+    context: Context, live: LiveRoom, seed: int, room_type: str | None = None, lists: Sequence[Sequence[str]] = ()
+) -> Proposal:
+    """Layouts to replace the untouched generated pieces. A new room type, like a list never edited, gets a new list."""
     settings = live.collection.debara
-    propose = settings.suggested or not settings.entries or room_type not in (None, settings.room_type)
-    wanted = [] if propose else _to_add(live, live.artists)
-    if not (propose or wanted):
-        raise DebaraError(
-            "Every piece on the list is yours already. Add to the list, or select pieces and Rearrange"
-        )
-    pieces, problems = _ask(live, live.artists, wanted, seed, room_type)
-    _write(live, pieces, live.ours)
-    settings.room_type = room_type or settings.room_type
-    if propose:
+    new_list = bool(lists) or settings.suggested or not settings.entries or room_type not in (None, settings.room_type)
+    wanted = [] if new_list else _to_add(live, live.artists)
+    if not (new_list or wanted):
+        raise DebaraError("Every piece on the list is yours already. Add to the list, or select pieces and Rearrange")
+    return _ask(context, live, live.artists, wanted, seed, room_type, lists)
+
+
+def generate(context: Context, live: LiveRoom, proposal: Proposal) -> Outcome:
+    settings, pieces = live.collection.debara, [placed.piece for placed in proposal.layouts[0]]
+    variations.offer_pieces(context, live, live.ours, proposal.layouts)
+    settings.room_type = proposal.room_type or settings.room_type
+    if proposal.new_list:
         write_list(live.collection, [*(found.piece for found in live.artists), *pieces], suggested=True)
-    return Outcome(f"Placed {_counted(pieces)}", problems)
+    return Outcome(f"Placed {counted(len(pieces), 'piece')}{_stand_ins(live, proposal)}", proposal.problems)
 
 
-def complete(live: LiveRoom, seed: int) -> Outcome:
+def complete(context: Context, live: LiveRoom, seed: int) -> Outcome:
     """Add what the list still lacks or, if it lacks nothing, what suits the room."""
-    settings, there = live.collection.debara, live.reading.found
-    wanted = _to_add(live, there)
-    pieces, problems = _ask(live, there, wanted, seed)
-    _write(live, pieces, [])
-    if not wanted:
-        write_list(live.collection, [*(found.piece for found in there), *pieces], settings.suggested)
-    return Outcome(
-        f"Added {_counted(pieces)}" if pieces else "The room lacks nothing that would fit", problems
+    there = live.reading.found
+    proposal = _ask(context, live, there, _to_add(live, there), seed)
+    if not (pieces := [placed.piece for placed in proposal.layouts[0]]):
+        return Outcome("The room lacks nothing that would fit")
+    variations.offer_pieces(context, live, [], proposal.layouts)
+    if proposal.new_list:
+        write_list(live.collection, [*(found.piece for found in there), *pieces], live.collection.debara.suggested)
+    return Outcome(f"Added {counted(len(pieces), 'piece')}{_stand_ins(live, proposal)}", proposal.problems)
+
+
+def _stand_ins(live: LiveRoom, proposal: Proposal) -> str:
+    lacking = sorted({placed.piece.kind.label for placed in proposal.layouts[0] if not placed.asset})
+    return (
+        f"; built-ins stand in for {', '.join(lacking)}"
+        if lacking and live.collection.debara.display == "LIBRARY"
+        else ""
     )
-
-
-def _counted(pieces: list[Piece]) -> str:
-    return f"{len(pieces)} piece{'s' * (len(pieces) != 1)}"
 
 
 def _to_add(live: LiveRoom, there: list[Found]) -> list[Piece]:
-    totals: Counter[str] = Counter()
+    have, wanted = Counter(found.piece.category for found in there), []
     for entry in live.collection.debara.entries:
-        totals[find_category(entry.category).name] += entry.count
-    return [Piece(name) for name in (totals - Counter(found.piece.category for found in there)).elements()]
+        name = find_category(entry.category).name
+        width, depth, height = (round(side, 4) for side in entry.size)
+        size = (width, depth, height) if entry.fixed_size and min(entry.size) > 0 else None
+        wanted += [Piece(name, size)] * (entry.count - have[name])
+        have[name] = max(0, have[name] - entry.count)
+    return wanted
 
 
 def _ask(
-    live: LiveRoom, there: list[Found], wanted: list[Piece], seed: int, room_type: str | None = None
-) -> tuple[list[Piece], tuple[str, ...]]:
-    """The new pieces that found a place, and why the others did not."""
+    context: Context,
+    live: LiveRoom,
+    there: list[Found],
+    wanted: list[Piece],
+    seed: int,
+    room_type: str | None = None,
+    lists: Sequence[Sequence[str]] = (),
+) -> Proposal:
     require_scale(live)
     room = live.holding(there)
-    request = replace(
-        room, pieces=(*room.pieces, *wanted), room_type=(room_type or "").lower() or room.room_type
-    )
-    answer = worker.call("complete", request, seed=seed)
-    placed = [piece for piece in answer.pieces[len(room.pieces) :] if piece.position]
-    if answer.problems and not placed:
-        raise DebaraError(" ".join(dict.fromkeys(answer.problems)))
-    return placed, tuple(dict.fromkeys(answer.problems))
+    room = replace(room, room_type=(room_type or "").lower() or room.room_type)
+    if lists:
+        answer = worker.call("choose", room, lists=lists, seed=seed)
+    else:
+        answer = worker.call("complete", replace(room, pieces=(*room.pieces, *wanted)), seed=seed)
+    layouts, problems = [list(map(Placed, layout)) for layout in _added(room, answer)], answer.problems
+    if live.collection.debara.display == "LIBRARY" and layouts[0]:
+        layouts, more = _with_true_sizes(Maker(context.scene, live.collection), room, layouts[0], seed)
+        problems += more if wanted else ()
+    if problems and not layouts[0]:
+        raise DebaraError(" ".join(dict.fromkeys(problems)))
+    return Proposal(layouts, tuple(dict.fromkeys(problems)), not wanted, room_type, answer.list_scores)
 
 
-def _write(live: LiveRoom, pieces: list[Piece], replaced: list[Object]) -> None:
-    """The old pieces go only once all the new ones are there."""
-    made: list[Object] = []
-    try:
-        for piece in pieces:
-            made.append(make_proxy(live.collection, piece, live.reading.level, live.reading.scale))
-    except Exception:
-        remove_proxies(made)
-        raise
-    remove_proxies(replaced)
-    for obj, piece in zip(made, pieces, strict=True):
-        obj.name = obj.data.name = piece.kind.label  # the plain names are free again
+def _added(room: Room, answer: Answer) -> list[list[Piece]]:
+    """For each layout, the new pieces that found a place."""
+    return [[p for p in layout[len(room.pieces) :] if p.position] for layout in (answer.pieces, *answer.alternatives)]
+
+
+def _with_true_sizes(
+    maker: Maker, room: Room, layout: list[Placed], seed: int
+) -> tuple[list[list[Placed]], tuple[str, ...]]:
+    """Choose models for a layout and refit it to them. Its variations are sampled with those sizes from the start."""
+    assets = [maker.asset_for(placed.piece.category, placed.piece.size or (1, 1, 1)) for placed in layout]
+    pieces = [
+        replace(p.piece, size=asset.size if asset else p.piece.size) for p, asset in zip(layout, assets, strict=True)
+    ]
+    keys = {(piece.category, piece.size): asset.key for piece, asset in zip(pieces, assets, strict=True) if asset}
+    fixed = [replace(piece, locked=True) for piece in room.pieces]
+    answers = [
+        worker.call("rearrange", replace(room, pieces=(*fixed, *pieces)), strength=strength, seed=seed)
+        for strength in (REFIT, 1)
+    ]
+    answers.sort(key=lambda answer: len(answer.problems))
+    layouts = _added(room, answers[0])[: 1 if len(answers[1].problems) == len(answers[0].problems) else None]
+    layouts += _added(room, answers[1]) if len(answers[1].problems) == len(answers[0].problems) else []
+    dressed = [
+        [Placed(p, asset=keys.get((p.category, p.size), "")) for p in each] for each in layouts[:MOST_VARIATIONS]
+    ]
+    return dressed, answers[0].problems
 
 
 def write_list(room: Collection, pieces: Iterable[Piece], suggested: bool) -> None:
     counts = Counter(piece.category for piece in pieces if not piece.kind.fixture)
+    sizes = {entry.category: entry.size[:] for entry in room.debara.entries if entry.fixed_size}
     room.debara.entries.clear()
     for name in sorted(counts, key=lambda name: -CATALOGUE[name].importance):
         entry = room.debara.entries.add()
         entry.category, entry.count = name, min(counts[name], MOST_OF_A_KIND)
+        if name in sizes:
+            entry.size, entry.fixed_size = sizes[name], True
     room.debara.suggested = suggested

@@ -44,13 +44,7 @@ def gather(context: Context, remembered: Iterable[Object] = ()) -> list[Shape]:
     for obj in objects:
         shape = _described(obj)
         own = parts.get(obj, [])
-        if (
-            shape.role
-            and obj.type == "EMPTY"
-            and not own
-            and not obj.children
-            and (obj.visible_get() or obj in hidden)
-        ):
+        if shape.role and obj.type == "EMPTY" and not own and not obj.children and (obj.visible_get() or obj in hidden):
             own = [_placed((_CUBE * obj.empty_display_size, shape.triangles), obj.matrix_world)]
         if own and (shape.role or not (obj in cutters or _is_a_helper(obj))):
             starts = np.cumsum([0, *(len(vertices) for vertices, _ in own)]) if len(own) > 1 else [0]
@@ -87,9 +81,7 @@ def heading_of(matrix: Matrix) -> complex:
     (xx, yx, *_), (xy, yy, *_) = matrix[0], matrix[1]
     along, across = complex(xx, xy), complex(yx, yy)
     heading = along if abs(along) > 1e-3 * abs(across) else across
-    return (
-        heading / abs(heading) * (-1 if (along.conjugate() * across).imag < -1e-12 else 1) if heading else 1
-    )
+    return heading / abs(heading) * (-1 if (along.conjugate() * across).imag < -1e-12 else 1) if heading else 1
 
 
 def _visible_geometry(context: Context) -> dict[Object, list[Geometry]]:
@@ -101,7 +93,7 @@ def _visible_geometry(context: Context) -> dict[Object, list[Geometry]]:
             continue
         mesh = obj.data
         if (key := mesh.as_pointer()) not in meshes:
-            meshes[key] = _arrays(obj.to_mesh() if obj.mode == "EDIT" else mesh)
+            meshes[key] = mesh_arrays(obj.to_mesh() if obj.mode == "EDIT" else mesh)
         if count := len(meshes[key][1]):
             if (total := total + count) > MAX_TRIANGLES:
                 raise DebaraError(
@@ -119,13 +111,13 @@ def _hidden_geometry(context: Context, objects: list[Object]) -> dict[Object, li
             obj.hide_viewport = False
         graph = context.evaluated_depsgraph_get()
         evaluated = {obj: obj.evaluated_get(graph) for obj in objects if obj.type == "MESH"}
-        return {obj: [_placed(_arrays(live.data), live.matrix_world)] for obj, live in evaluated.items()}
+        return {obj: [_placed(mesh_arrays(live.data), live.matrix_world)] for obj, live in evaluated.items()}
     finally:
         for obj in disabled:
             obj.hide_viewport = True
 
 
-def _arrays(mesh: Mesh) -> Geometry:
+def mesh_arrays(mesh: Mesh) -> Geometry:
     if not len(triangles := mesh.loop_triangles):
         return np.empty((0, 3)), np.empty((0, 3), np.int32)
     vertices = np.empty(3 * len(mesh.vertices), np.float32)
@@ -159,7 +151,7 @@ def drawn_outline(obj: Object | None) -> tuple[shapely.Polygon, float] | None:
         chosen, faces = np.empty(len(mesh.polygons), bool), np.empty(len(mesh.loop_triangles), np.int32)
         mesh.polygons.foreach_get("select", chosen)
         mesh.loop_triangle_polygons.foreach_get("value", faces)
-        vertices, triangles = _placed(_arrays(mesh), obj.matrix_world)
+        vertices, triangles = _placed(mesh_arrays(mesh), obj.matrix_world)
         obj.to_mesh_clear()
         soup = Soup([Shape("", vertices=vertices, triangles=triangles[chosen[faces]])], 1.0)
         if chosen.all() or not len(soup.flat):

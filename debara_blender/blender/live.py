@@ -39,14 +39,8 @@ def _on_update(scene: Scene, graph: Depsgraph) -> None:
     if not _State.panel_used or not scene.debara.room:
         return
     rooms.follow_selection(bpy.context)
-    edited = any(
-        isinstance(u.id, Object) and (u.is_updated_geometry or u.is_updated_transform) for u in graph.updates
-    )
-    if (
-        (edited or graph.id_type_updated("COLLECTION"))
-        and scene.debara.room.name != _State.slow_room
-        and not _reading
-    ):
+    edited = any(isinstance(u.id, Object) and (u.is_updated_geometry or u.is_updated_transform) for u in graph.updates)
+    if (edited or graph.id_type_updated("COLLECTION")) and scene.debara.room.name != _State.slow_room and not _reading:
         if bpy.app.timers.is_registered(_reread):
             bpy.app.timers.unregister(_reread)
         bpy.app.timers.register(_reread, first_interval=PAUSE)

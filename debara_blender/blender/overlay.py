@@ -13,13 +13,13 @@ from . import rooms
 
 Colour = tuple[float, float, float, float]
 OUTLINE, DOOR, WINDOW = (0.3, 0.9, 0.45, 0.9), (1.0, 0.45, 0.1, 0.9), (0.25, 0.65, 1.0, 0.9)
-PIECE, OBSTACLE = (1.0, 1.0, 1.0, 0.6), (1.0, 0.25, 0.3, 0.8)
+PIECE, OBSTACLE, FAULT = (1.0, 1.0, 1.0, 0.6), (1.0, 0.85, 0.2, 0.8), (1.0, 0.1, 0.15, 1.0)
 
 _handles: list[object] = []
 
 
 @lru_cache(4)
-def plan_lines(stored: str, level: float, scale: float) -> dict[Colour, Array]:
+def plan_lines(stored: str, level: float, scale: float, at_fault: tuple[int, ...] = ()) -> dict[Colour, Array]:
     """The ends of the lines to draw in each colour, in scene units."""
     room = rooms.stored_plan(stored)
     plan = Plan(room)
@@ -28,16 +28,16 @@ def plan_lines(stored: str, level: float, scale: float) -> dict[Colour, Array]:
         np.array([p.category == "obstacle" for p in room.pieces], bool),
     )
 
-    def lines(boxes: Boxes, path: list[complex], lift: float = 0.0) -> Array:
+    def lines(boxes: Boxes, path: list[complex]) -> Array:
         """A path through each box, whose corners are at plus or minus 1 and 1j."""
         each, steps = boxes.moved(plan.origin, plan.turn)[:, None], np.repeat(path, 2)[1:-1]
         points = each.world((steps.real * each.width + 1j * steps.imag * each.depth) / 2)
-        heights = np.broadcast_to(level + each.bottom.clip(0) + lift, points.shape)
-        return (np.stack([points.real, points.imag, heights], axis=-1).reshape(-1, 3) / scale).astype(
-            np.float32
-        )
+        heights = np.broadcast_to(level + each.bottom.clip(0), points.shape)
+        return (np.stack([points.real, points.imag, heights], axis=-1).reshape(-1, 3) / scale).astype(np.float32)
 
     frame = [-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j, -1 - 1j]
+    culprits = pieces[list(at_fault)]
+    culprits.bottom[:] = culprits.top
     windows = plan.windows.copy()
     windows.depth[:] = 0.16
     return {
@@ -48,6 +48,7 @@ def plan_lines(stored: str, level: float, scale: float) -> dict[Colour, Array]:
         OBSTACLE: lines(pieces[unknown], [*frame, 1 + 1j]),
         DOOR: lines(plan.door_zones, [-1, -1 - 1j, 1 - 1j, 1, -1]),
         WINDOW: lines(windows, frame),
+        FAULT: lines(culprits, [*frame, 1 + 1j, 1 - 1j, -1 + 1j]),
     }
 
 
@@ -63,11 +64,12 @@ def _draw() -> None:
         and space.show_region_ui
     ):
         return
+    at_fault = tuple(finding.piece for finding in room.debara.findings if room.debara.checking)
     shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
     shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
     shader.uniform_float("lineWidth", 2.0 * context.preferences.system.ui_scale)
     gpu.state.blend_set("ALPHA")
-    for colour, ends in plan_lines(room.debara.plan, room.debara.level, room.debara.read_scale).items():
+    for colour, ends in plan_lines(room.debara.plan, room.debara.level, room.debara.read_scale, at_fault).items():
         if len(ends):
             shader.uniform_float("color", colour)
             batch_for_shader(shader, "LINES", {"pos": ends}).draw(shader)

@@ -1,12 +1,13 @@
 """Whose objects are they? A generated piece is ours to replace only while it is exactly as we left it."""
 
+import re
 import uuid
 import zlib
 from collections import Counter
 
 import bpy
 import numpy as np
-from bpy.types import Collection, Object
+from bpy.types import Collection, Mesh, Object
 
 
 def is_locked(obj: Object) -> bool:
@@ -22,13 +23,13 @@ def why_immovable(obj: Object) -> str | None:
         return "animated"
     if any(constraint.enabled and constraint.influence for constraint in obj.constraints):
         return "constrained"
-    return "locked" if is_locked(obj) else None
+    return None
 
 
 def stamp(obj: Object) -> None:
     """Record a generated piece as it is now."""
     obj.debara.token = obj.debara.token or uuid.uuid4().hex
-    obj.debara.fingerprint = _fingerprint(obj)
+    obj.debara.fingerprint, obj.debara.mesh_fingerprint = _fingerprint(obj), mesh_fingerprint(obj.data)
 
 
 def untouched(room: Collection) -> list[Object]:
@@ -44,33 +45,45 @@ def untouched(room: Collection) -> list[Object]:
         if copies[obj.debara.token] == 1
         and obj not in parents
         and obj.mode == "OBJECT"
-        and not (why_immovable(obj) or any(obj.lock_scale) or obj.hide_select)
+        and not (why_immovable(obj) or is_locked(obj) or any(obj.lock_scale) or obj.hide_select)
         and obj.debara.fingerprint == _fingerprint(obj)
+        and not is_remodelled(obj)
     ]
 
 
-def _fingerprint(obj: Object) -> str:
-    """It must come out the same after saving and in other versions of Blender, so it reads only plain values."""
-    mesh = obj.data
+def is_remodelled(obj: Object) -> bool:
+    return obj.type != "MESH" or obj.debara.mesh_fingerprint != mesh_fingerprint(obj.data)
+
+
+# Fingerprints must come out the same after saving and in other versions of Blender, so they read only plain values.
+
+
+def mesh_fingerprint(mesh: Mesh) -> str:
     positions, slots = np.empty(3 * len(mesh.vertices), np.float32), np.empty(len(mesh.polygons), np.int32)
     mesh.vertices.foreach_get("co", positions)
     mesh.polygons.foreach_get("material_index", slots)
+    materials = [material and _stem(material.name) for material in mesh.materials]
+    facts = materials, len(mesh.edges), len(mesh.uv_layers), len(mesh.color_attributes), bool(mesh.shape_keys)
+    return _checksum(positions.tobytes() + slots.tobytes(), facts)
+
+
+def _fingerprint(obj: Object) -> str:
+    marks = obj.debara
     pose = np.array(
-        [*obj.location, *obj.rotation_euler, *obj.scale, *obj.delta_location, *obj.rotation_quaternion],
-        np.float32,
+        [*obj.location, *obj.rotation_euler, *obj.scale, *obj.delta_location, *obj.rotation_quaternion], np.float32
     )
     facts = (
-        obj.name.rsplit(".", 1)[0],
-        obj.debara.mark,
-        obj.debara.turn,
-        [slot.material and slot.material.get("debara") for slot in obj.material_slots],
-        (
-            len(mesh.edges),
-            len(mesh.uv_layers),
-            len(mesh.color_attributes),
-            len(obj.modifiers),
-            len(obj.vertex_groups),
-        ),
-        (bool(obj.parent), bool(mesh.shape_keys), bool(obj.asset_data)),
+        (_stem(obj.name), marks.mark, marks.turn, marks.asset, marks.hint),
+        [slot.link for slot in obj.material_slots],
+        (len(obj.modifiers), len(obj.vertex_groups), bool(obj.parent), bool(obj.asset_data)),
     )
-    return f"{zlib.crc32(positions.tobytes() + slots.tobytes() + pose.tobytes() + repr(facts).encode()):08x}"
+    return _checksum(pose.tobytes(), facts)
+
+
+def _stem(name: str) -> str:
+    """Without the number that Blender adds to make a name unique."""
+    return re.sub(r"\.\d+$", "", name)
+
+
+def _checksum(numbers: bytes, facts: object) -> str:
+    return f"{zlib.crc32(repr(facts).encode(), zlib.crc32(numbers)):08x}"

@@ -1,21 +1,29 @@
 """The DeBaRA tab. Drawing reads only what the last reading stored."""
 
+import textwrap
 from typing import Any
 
-from bpy.props import StringProperty
-from bpy.types import Collection, Context, Operator, Panel, UILayout, UIList
+from bpy.types import Collection, Context, Menu, Panel, UILayout, UIList
 
+from ..errors import DebaraError
 from ..layout.catalogue import CATALOGUE
 from ..survey.shapes import Role
-from . import live, rooms
+from . import library, live, presets, rooms, variations
+from .furnish import counted
+from .preferences import language_settings
+from .properties import DISPLAY_ITEMS
 
 
 def _label(category: str) -> str:
     return CATALOGUE[category].label if category in CATALOGUE else category
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+def _paragraph(layout: UILayout, context: Context, text: str) -> None:
+    """Labels do not wrap by themselves."""
+    column = layout.column(align=True)
+    column.scale_y = 0.8
+    for line in textwrap.wrap(text, max(12, int(context.region.width / (7.5 * context.preferences.system.ui_scale)))):
+        column.label(text=line)
 
 
 class DEBARA_UL_entries(UIList):
@@ -78,6 +86,12 @@ class DEBARA_PT_main(_Tab, Panel):
         row = column.row(align=True)
         row.operator("debara.complete", icon="ADD")
         row.operator("debara.rearrange", icon="FILE_REFRESH")
+        if room and (count := variations.count(room)):
+            row = layout.row(align=True)
+            row.operator("debara.variation", text="", icon="TRIA_LEFT").step = -1
+            text = f"Layout {room.debara.shown} of {count - 1}" if room.debara.shown else "Original"
+            row.operator("debara.variation", text=text).index = int(not room.debara.shown)
+            row.operator("debara.variation", text="", icon="TRIA_RIGHT").step = 1
 
 
 def _draw_room(layout: UILayout, context: Context, room: Collection) -> None:
@@ -90,7 +104,7 @@ def _draw_room(layout: UILayout, context: Context, room: Collection) -> None:
     if settings.plan:
         plan = rooms.stored_plan(settings.plan)
         layout.label(
-            text=f"{settings.area:.1f} m², {_counted(len(plan.doors), 'door')}, {_counted(len(plan.windows), 'window')}"
+            text=f"{settings.area:.1f} m², {counted(len(plan.doors), 'door')}, {counted(len(plan.windows), 'window')}"
         )
     if settings.scale_in_doubt:
         box = layout.box()
@@ -99,7 +113,7 @@ def _draw_room(layout: UILayout, context: Context, room: Collection) -> None:
         row.operator("debara.set_scale")
         row.operator("debara.set_scale", text="Keep Scene's").scale = rooms.scene_scale(context.scene)
     if unknown := rooms.already_there(room)["obstacle"]:
-        layout.label(text=f"{_counted(unknown, 'obstacle')}: see Objects below", icon="QUESTION")
+        layout.label(text=f"{counted(unknown, 'obstacle')}: see Objects below", icon="QUESTION")
 
 
 def _draw_list(layout: UILayout, room: Collection) -> None:
@@ -115,19 +129,27 @@ def _draw_list(layout: UILayout, room: Collection) -> None:
     column.operator("debara.remove_piece", text="", icon="REMOVE")
     column.separator()
     column.operator("debara.clear_list", text="", icon="TRASH")
+    column.menu("DEBARA_MT_presets", text="", icon="PRESET")
 
 
-class DEBARA_OT_activate_room(Operator):
-    """Work on this room"""
+class DEBARA_MT_presets(Menu):
+    """Saved furniture lists"""
 
-    bl_idname, bl_label, bl_options = "debara.activate_room", "Activate Room", {"UNDO", "INTERNAL"}
-    name: StringProperty()
+    bl_label = "Presets"
 
-    def execute(self, context: Context) -> set[str]:
-        for room in rooms.rooms_of(context.scene):
-            if room.name == self.name:
-                rooms.activate(context, room)
-        return {"FINISHED"}
+    def draw(self, context: Context) -> None:
+        try:
+            names = sorted(presets.load())
+        except DebaraError as error:
+            self.layout.label(text=str(error), icon="ERROR")
+            return
+        for name in names:
+            self.layout.operator("debara.use_preset", text=name, translate=False).name = name
+        self.layout.separator()
+        self.layout.operator_context = "INVOKE_DEFAULT"
+        self.layout.operator("debara.save_preset", text="Save List…", icon="ADD")
+        for name in names:
+            self.layout.operator("debara.delete_preset", text=f"Delete '{name}'", icon="REMOVE").name = name
 
 
 class DEBARA_PT_rooms(_Section, Panel):
@@ -142,10 +164,99 @@ class DEBARA_PT_rooms(_Section, Panel):
         for room in rooms.rooms_of(context.scene):
             row = column.row(align=True)
             text = f"{room.name}, {room.debara.area:.1f} m²"
-            row.operator(
-                "debara.activate_room", text=text, depress=room == context.scene.debara.room
-            ).name = room.name
+            row.operator("debara.activate_room", text=text, depress=room == context.scene.debara.room).name = room.name
             row.prop(room.debara, "room_type", text="")
+        self.layout.operator("debara.furnish_all", icon="HOME")
+
+
+class DEBARA_PT_furniture(_Section, Panel):
+    bl_label = "Furniture"
+
+    def draw(self, context: Context) -> None:
+        layout, scene, settings = self.layout, context.scene.debara, context.scene.debara.room.debara
+        row = layout.row(align=True)
+        for name, label, *_ in DISPLAY_ITEMS:
+            row.operator("debara.display", text=label, depress=settings.display == name).display = name
+        if settings.display != "BOXES":
+            layout.operator_menu_enum("debara.display", "palette", text=f"Palette: {settings.palette.title()}")
+        column = layout.column(align=True)
+        column.label(text="Library")
+        column.prop(scene, "source", text="")
+        if scene.source != "ASSETS":
+            column.prop(scene, scene.source.lower(), text="")
+        column.operator("debara.index_library", icon="FILE_REFRESH")
+        if assets := library.library_of(context.scene).assets:
+            usable = sum(asset.category is not None for asset in assets.values())
+            layout.operator(
+                "debara.pick_model", text=f"{usable} of {counted(len(assets), 'model')} in use", icon="VIEWZOOM"
+            )
+        if settings.display == "LIBRARY":
+            row = layout.row(align=True)
+            row.operator("debara.swap", text="Swap")
+            row.operator("debara.correct_model", text="Correct…")
+            pieces = (obj for obj in context.scene.debara.room.objects if obj.debara.token and obj.data)
+            if lacking := sorted({_label(obj.debara.mark) for obj in pieces if "debara_asset" not in obj.data}):
+                _paragraph(layout, context, f"Built-ins stand in for {', '.join(lacking)}")
+
+
+class DEBARA_PT_selection(_Section, Panel):
+    bl_label = "Selected Pieces"
+
+    def draw(self, context: Context) -> None:
+        layout, obj = self.layout, context.active_object
+        layout.enabled = bool(context.selected_objects)
+        column = layout.column(align=True)
+        column.operator("debara.rearrange", text="Tidy", icon="SNAP_ON").strength = 0.2
+        column.operator("debara.follow", icon="PINNED")
+        locked = {name: bool(obj) and all(getattr(obj, f"lock_{name}")) for name in ("location", "rotation", "scale")}
+        column = layout.column(align=True)
+        column.operator("debara.lock", icon="LOCKED", depress=all(locked.values())).what = "ALL"
+        row = column.row(align=True)
+        for (name, state), label in zip(locked.items(), ("Position", "Rotation", "Size"), strict=True):
+            row.operator("debara.lock", text=label, depress=state).what = name
+        if obj:
+            layout.prop(obj.debara, "hint")
+
+
+class DEBARA_PT_brief(_Section, Panel):
+    bl_label = "List in Words and Sizes"
+
+    def draw(self, context: Context) -> None:
+        layout, settings = self.layout, context.scene.debara.room.debara
+        column = layout.column(align=True)
+        column.prop(settings, "brief", text="", placeholder="double bed, 2 nightstands, desk")
+        column.operator("debara.read_brief", icon="TEXT")
+        if language_settings(context):
+            column.operator("debara.ask_language_model", icon="URL")
+        if settings.unknown_words:
+            _paragraph(layout, context, f"Not understood: {settings.unknown_words}")
+        for rank, entry in enumerate(settings.scored_lists):
+            _paragraph(
+                layout.box(), context, f"{'Chosen, score' if rank == 0 else 'Score'} {entry.score:.2f}: {entry.name}"
+            )
+        if 0 <= settings.entry_index < len(settings.entries):
+            entry = settings.entries[settings.entry_index]
+            layout.prop(entry, "fixed_size", text=f"Fix the Size: {_label(entry.category)}")
+            if entry.fixed_size:
+                layout.row().prop(entry, "size", text="")
+
+
+class DEBARA_PT_check(_Section, Panel):
+    bl_label = "Check"
+
+    def draw(self, context: Context) -> None:
+        layout, settings = self.layout, context.scene.debara.room.debara
+        row = layout.row(align=True)
+        row.operator("debara.check_room", icon="CHECKMARK")
+        if not settings.checking:
+            return
+        row.prop(settings, "checking", text="", icon="X", invert_checkbox=True)
+        column = layout.column(align=True)
+        for finding in settings.findings:
+            text = f"{finding.object_name} {finding.complaint}"
+            column.operator("debara.select", text=text, icon="ERROR").object_name = finding.object_name
+        if not settings.findings:
+            column.label(text="Nothing is in the way")
 
 
 class DEBARA_PT_objects(_Section, Panel):
@@ -180,9 +291,13 @@ class DEBARA_PT_plan(_Section, Panel):
 CLASSES = (
     DEBARA_UL_entries,
     DEBARA_UL_seen,
-    DEBARA_OT_activate_room,
+    DEBARA_MT_presets,
     DEBARA_PT_main,
     DEBARA_PT_rooms,
+    DEBARA_PT_furniture,
+    DEBARA_PT_selection,
+    DEBARA_PT_brief,
+    DEBARA_PT_check,
     DEBARA_PT_objects,
     DEBARA_PT_plan,
 )

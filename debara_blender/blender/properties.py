@@ -18,6 +18,7 @@ from bpy.props import (
 )
 from bpy.types import Collection, Context, Object, PropertyGroup, Scene
 
+from ..furniture.palettes import PALETTES
 from ..layout.catalogue import CATALOGUE
 from ..layout.room import ROOM_TYPES
 
@@ -35,6 +36,25 @@ FURNITURE_ITEMS = sorted(
 )
 
 
+DISPLAY_ITEMS = [
+    ("BOXES", "Boxes", "Plain boxes that show their fronts", 0),
+    ("BUILT_IN", "Built-in", "Simple models, made at the exact size", 1),
+    ("LIBRARY", "Library", "Your own models, at their true size", 2),
+]
+PALETTE_ITEMS = [(name, name.title(), "", number) for number, name in enumerate(PALETTES)]
+SOURCE_ITEMS = [
+    ("FOLDER", "Folder", "A folder of .blend, glTF, FBX and OBJ files", 0),
+    ("ASSETS", "Asset Libraries", "The asset libraries in Blender's preferences", 1),
+    ("COLLECTION", "Collection", "A collection of this file", 2),
+]
+
+
+def _size_fixed(entry: PropertyGroup, context: Context) -> None:
+    if entry.fixed_size and not min(entry.size) and entry.category in CATALOGUE:
+        entry.size = CATALOGUE[entry.category].typical_size
+    _list_edited(entry, context)
+
+
 def _list_edited(entry: PropertyGroup, _: Context) -> None:
     entry.id_data.debara.suggested = False
 
@@ -49,6 +69,32 @@ class ListEntry(PropertyGroup):
         max=MOST_OF_A_KIND,
         update=_list_edited,
     )
+    fixed_size: BoolProperty(
+        name="Fix the Size", description="Give these pieces this size, in metres", update=_size_fixed
+    )
+    size: FloatVectorProperty(name="Size", description="Width, depth and height in metres", min=0, max=20)
+
+
+class Variation(PropertyGroup):
+    layout: StringProperty()
+
+
+class Moved(PropertyGroup):
+    """An object for which the variations hold poses."""
+
+    object: PointerProperty(type=Object)
+    group: IntProperty()
+    released: BoolProperty()  # the artist has moved it since
+
+
+class Finding(PropertyGroup):
+    object_name: StringProperty()
+    complaint: StringProperty()
+    piece: IntProperty()  # its place in the stored plan
+
+
+class ScoredList(PropertyGroup):
+    score: FloatProperty()
 
 
 class Source(PropertyGroup):
@@ -67,14 +113,10 @@ class Seen(PropertyGroup):
 
 class RoomSettings(PropertyGroup):
     version: IntProperty()  # zero on a collection that is no room
-    room_type: EnumProperty(
-        name="Type", description="Decides which furniture is suggested", items=ROOM_TYPE_ITEMS
-    )
+    room_type: EnumProperty(name="Type", description="Decides which furniture is suggested", items=ROOM_TYPE_ITEMS)
     entries: CollectionProperty(type=ListEntry)
     entry_index: IntProperty(name="Piece")
-    suggested: BoolProperty(
-        default=True
-    )  # the list is Generate's own, so the next Generate may propose another
+    suggested: BoolProperty(default=True)  # the list is Generate's own, so the next Generate may propose another
     height: FloatProperty(
         name="Ceiling",
         description="The height of the ceiling. At zero it is read from the meshes",
@@ -88,7 +130,16 @@ class RoomSettings(PropertyGroup):
         min=0,
         precision=4,
     )
-    next_seed: IntProperty()
+    display: EnumProperty(name="Show As", items=DISPLAY_ITEMS, default="BUILT_IN")
+    palette: EnumProperty(name="Palette", items=PALETTE_ITEMS)
+    brief: StringProperty(name="Brief", description="The furniture, or the room, in words")
+    unknown_words: StringProperty()
+    scored_lists: CollectionProperty(type=ScoredList)
+
+    variations: CollectionProperty(type=Variation)
+    shown: IntProperty()
+    moved: CollectionProperty(type=Moved)
+    claimed: StringProperty()  # the slots of pieces that the artist has taken over or deleted
 
     # How to find the room again: a point on its floor and perhaps its outline, in the anchor object's own space.
     sources: CollectionProperty(type=Source)
@@ -104,13 +155,20 @@ class RoomSettings(PropertyGroup):
     scale_in_doubt: BoolProperty()
     seen: CollectionProperty(type=Seen)
     seen_index: IntProperty(name="Object")
+    checking: BoolProperty(name="Keep Checking", description="List and mark the room's faults as it changes")
+    findings: CollectionProperty(type=Finding)
 
 
 class ObjectSettings(PropertyGroup):
     mark: StringProperty()  # a category, or the name of a Role
     has_turn: BoolProperty()
     turn: FloatProperty()  # from its own X axis to that of the piece, whose front is -Y
-    # On a generated piece: who it is, and how it was left.
+    hint: BoolProperty(name="Place Is a Hint", description="Rearrange keeps it about here, and finds its exact place")
+    # On a generated piece: who it is, what it shows, and how it was left.
+    slot: StringProperty()
+    size: FloatVectorProperty()
+    asset: StringProperty()
+    mesh_fingerprint: StringProperty()
     token: StringProperty()
     fingerprint: StringProperty()
 
@@ -122,10 +180,15 @@ def is_room(_: Any, collection: Collection) -> bool:
 class SceneSettings(PropertyGroup):
     room: PointerProperty(name="Room", description="The active room", type=Collection, poll=is_room)
     followed: StringProperty()  # the selected object that last had its say on the active room
+    next_seed: IntProperty()
+    source: EnumProperty(name="Source", items=SOURCE_ITEMS)
+    folder: StringProperty(name="Folder", subtype="DIR_PATH")
+    collection: PointerProperty(name="Collection", type=Collection)
+    collection_token: StringProperty()  # names that collection in the cache
     show_plan: BoolProperty(name="Show Plan", description="Draw the active room as it was read", default=True)
 
 
-CLASSES = (ListEntry, Source, Seen, RoomSettings, ObjectSettings, SceneSettings)
+CLASSES = (ListEntry, Variation, Moved, Finding, ScoredList, Source, Seen, RoomSettings, ObjectSettings, SceneSettings)
 _HOLDERS = {Collection: RoomSettings, Object: ObjectSettings, Scene: SceneSettings}
 
 

@@ -14,6 +14,8 @@ from bpy.types import Collection, Context, Object, Scene
 from mathutils import Vector
 
 from ..errors import DebaraError
+from ..layout.audit import audit
+from ..layout.faults import COMPLAINTS, Fault
 from ..layout.lists import guess_room_type
 from ..layout.room import Room
 from ..layout.roomfile import parse_room, room_record
@@ -47,9 +49,7 @@ class LiveRoom:
         room, settings = self.reading.room, self.collection.debara
         pieces = [replace(found.piece, locked=ownership.is_locked(self.object_of(found))) for found in things]
         height = settings.height * self.reading.scale or room.height
-        return replace(
-            room, pieces=(*pieces, *room.pieces), height=height, room_type=settings.room_type.lower()
-        )
+        return replace(room, pieces=(*pieces, *room.pieces), height=height, room_type=settings.room_type.lower())
 
 
 def rooms_of(scene: Scene) -> list[Collection]:
@@ -59,6 +59,13 @@ def rooms_of(scene: Scene) -> list[Collection]:
 def active_room(scene: Scene) -> Collection | None:
     room = scene.debara.room
     return room if room and room in rooms_of(scene) else None
+
+
+def room_named(scene: Scene, name: str) -> Collection:
+    for room in rooms_of(scene):
+        if room.name == name:
+            return room
+    raise DebaraError(f"There is no room '{name}'")
 
 
 @lru_cache(64)
@@ -103,9 +110,7 @@ def read_here(context: Context) -> LiveRoom:
 def outline_room(room: Collection, holder: Object, outline: shapely.Polygon, level: float) -> None:
     """Give a room an outline of its own, in scene units, that moves with the holder."""
     into = holder.matrix_world.inverted_safe()
-    rings = [
-        [(into @ Vector((x, y, level)))[:] for x, y in ring.coords] for ring in shapely.get_rings(outline)
-    ]
+    rings = [[(into @ Vector((x, y, level)))[:] for x, y in ring.coords] for ring in shapely.get_rings(outline)]
     room.debara.anchor_object, room.debara.outline = holder, json.dumps(rings)
 
 
@@ -116,11 +121,9 @@ def undone_on_error(context: Context) -> Iterator[None]:
     known, before = rooms_of(context.scene), (settings.room, settings.followed)
     try:
         yield
-    except DebaraError:
+    except (DebaraError, GeneratorExit):  # the second is Esc
         # One whose scale is in doubt stays, for its Set Scale button.
-        new = [
-            room for room in rooms_of(context.scene) if room not in known and not room.debara.scale_in_doubt
-        ]
+        new = [room for room in rooms_of(context.scene) if room not in known and not room.debara.scale_in_doubt]
         if new:
             settings.room, settings.followed = before
             bpy.data.batch_remove(new)
@@ -138,8 +141,7 @@ def find_all(context: Context) -> list[Collection]:
     remembered = {obj for room in rooms_of(context.scene) for obj in _sources(context, room)}
     survey = Survey(gather(context, remembered), scene_scale(context.scene))
     readings = [
-        (space, _checked(survey, space))
-        for space in sorted(survey.rooms(), key=lambda s: (s.level, -s.floor.area))
+        (space, _checked(survey, space)) for space in sorted(survey.rooms(), key=lambda s: (s.level, -s.floor.area))
     ]
     if not readings:
         raise DebaraError(NO_ROOM)
@@ -157,13 +159,9 @@ def refresh(context: Context, room: Collection) -> LiveRoom:
     settings = room.debara
     if settings.version > FORMAT_VERSION:
         raise DebaraError(f"'{room.name}' was made by a newer DeBaRA. Update the extension to work on it")
-    picked = frozenset(
-        source.object.name_full for source in settings.sources if source.picked and source.object
-    )
+    picked = frozenset(source.object.name_full for source in settings.sources if source.picked and source.object)
     scale = float(f"{settings.scale:.6g}") or scene_scale(context.scene)
-    survey = Survey(
-        gather(context, _sources(context, room)), scale, trusted=settings.scale > 0, floors=picked
-    )
+    survey = Survey(gather(context, _sources(context, room)), scale, trusted=settings.scale > 0, floors=picked)
     anchor = _anchor(room)
     if settings.outline and settings.anchor_object:
         space = survey.space_within(*_outline(settings.anchor_object, settings.outline))
@@ -171,9 +169,7 @@ def refresh(context: Context, room: Collection) -> LiveRoom:
         space = survey.space_at(anchor[:], picked)
         x, y, z = anchor * survey.scale
         if space.floor.distance(shapely.Point(x, y)) > 1.5 or abs(space.level - z) > 1.5:
-            raise DebaraError(
-                f"'{room.name}' is no longer where it was. Select its floor and click Read Room"
-            )
+            raise DebaraError(f"'{room.name}' is no longer where it was. Select its floor and click Read Room")
     return _store(context, room, space, _checked(survey, space), set(picked))
 
 
@@ -186,9 +182,7 @@ def _checked(survey: Survey, space: Space) -> Reading:
 def _outline(obj: Object, stored: str) -> tuple[shapely.Polygon, float]:
     if obj.type == "CURVE" and (drawn := drawn_outline(obj)):
         return drawn
-    outer, *holes = (
-        np.array([obj.matrix_world @ Vector(point) for point in ring]) for ring in json.loads(stored)
-    )
+    outer, *holes = (np.array([obj.matrix_world @ Vector(point) for point in ring]) for ring in json.loads(stored))
     return shapely.Polygon(outer[:, :2], [hole[:, :2] for hole in holes]), float(outer[0, 2])
 
 
@@ -218,15 +212,7 @@ def _room_at(context: Context, reading: Reading) -> Collection | None:
 
 def _new_room(context: Context, reading: Reading) -> Collection:
     area = shapely.Polygon(reading.room.floor).area
-    by_size = (
-        "bathroom"
-        if area < 6.5
-        else "bedroom"
-        if area < 19
-        else "living_room"
-        if area < 32
-        else "living_dining"
-    )
+    by_size = "bathroom" if area < 6.5 else "bedroom" if area < 19 else "living_room" if area < 32 else "living_dining"
     room = add_room(context, guess_room_type(found.piece.category for found in reading.found) or by_size)
     # A scale that the artist has confirmed for one room holds for the next one like it.
     if any(other.debara.scale == np.float32(reading.scale) for other in rooms_of(context.scene)):
@@ -237,6 +223,8 @@ def _new_room(context: Context, reading: Reading) -> Collection:
 def add_room(context: Context, room_type: str, name: str | None = None) -> Collection:
     room = bpy.data.collections.new(name or f"Room {len(rooms_of(context.scene)) + 1}")
     room.debara.version, room.debara.room_type = FORMAT_VERSION, room_type.upper()
+    if previous := active_room(context.scene):
+        room.debara.display, room.debara.palette = previous.debara.display, previous.debara.palette
     context.scene.collection.children.link(room)
     return room
 
@@ -269,7 +257,13 @@ def _store(context: Context, room: Collection, space: Space, reading: Reading, p
             ours.discard(objects[found.item.root.key])
     live = LiveRoom(room, reading, objects, [obj for obj in room.objects if obj in ours])
     artists = live.artists
-    settings.plan = json.dumps(room_record(live.holding(artists)))
+    shown = reading.found if settings.checking else artists
+    settings.plan = json.dumps(room_record(plan := live.holding(shown)))
+    settings.findings.clear()
+    for index, complaint in audit(plan) if settings.checking else ():
+        if not (shown[index].carrier and complaint in (COMPLAINTS[Fault.FLOATING], COMPLAINTS[Fault.OVERLAP])):
+            finding = settings.findings.add()
+            finding.object_name, finding.complaint, finding.piece = live.object_of(shown[index]).name, complaint, index
     settings.seen.clear()
     for found in artists:
         seen = settings.seen.add()

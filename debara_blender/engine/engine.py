@@ -1,5 +1,6 @@
 """Generate, complete and rearrange."""
 
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,6 +10,7 @@ import numpy as np
 
 from ..errors import DebaraError
 from ..layout.boxes import Array
+from ..layout.catalogue import find_category
 from ..layout.lists import guess_room_type, missing_from, propose_list
 from ..layout.plan import Plan
 from ..layout.room import Answer, Piece, Room
@@ -18,8 +20,8 @@ from ..model.replay import replaying
 from ..model.sampler import SIGMA_MAX
 from ..model.storage import load_model
 from .prior import Prior
-from .search import ROUNDS, STEPS, Search, batch_size
-from .shortfall import excuse, hopeless
+from .search import ROUNDS, STEPS, Candidate, Search, batch_size
+from .shortfall import excuse, orphaned, worth_trying
 
 MAX_TO_PLACE = 100
 FULLNESS = (1.2, 1.8, 2.8)  # of the lists proposed for one room
@@ -36,9 +38,11 @@ class Engine:
 
     def generate(self, room: Room, seed: int = 0) -> Answer:
         """Place every piece that is not locked. With nothing but fixtures listed, propose the furniture too."""
-        room = replace(room, pieces=tuple(p if p.pinned else p.unplaced() for p in room.pieces))
+        room = replace(room, pieces=tuple(p if p.pinned or p.hold else p.unplaced() for p in room.pieces))
         job = _Job(self, room, seed)
-        return job.suggest() if all(piece.kind.fixture for piece in room.pieces) else job.place()
+        if all(piece.kind.fixture for piece in room.pieces):
+            return job.suggest()
+        return job.place([not piece.pinned for piece in room.pieces])
 
     def complete(self, room: Room, seed: int = 0) -> Answer:
         """Keep the pieces that have a position and place the rest. If all have one, suggest what is missing."""
@@ -52,6 +56,10 @@ class Engine:
         if not room.pieces:
             raise DebaraError("There is nothing to rearrange: list the room's 'objects', or use generate")
         return _Job(self, room, seed).place([not piece.pinned for piece in room.pieces], strength)
+
+    def choose(self, room: Room, lists: Sequence[Sequence[str]], seed: int = 0) -> Answer:
+        """Complete the room from the one of these lists that Self Score Evaluation likes best."""
+        return _Job(self, room, seed).choose_among([[find_category(name).name for name in names] for names in lists])
 
     def prior(self, plan: Plan, seed: int) -> Prior:
         return Prior(self.model, self._denoise, plan, seed)
@@ -69,36 +77,28 @@ class _Job:
     def place(self, movable: Sequence[bool] | None = None, strength: float = 1.0) -> Answer:
         listed = Roster(self.room.pieces, movable)
         if listed.movable.sum() > MAX_TO_PLACE:
-            raise DebaraError(
-                f"{listed.movable.sum()} pieces are to be placed; the limit is {MAX_TO_PLACE} a room"
-            )
-        excuses = hopeless(self.plan, listed)
-        kept = np.array([index not in excuses for index in range(len(listed))])
-        roster, placed = listed.subset(kept), {}
+            raise DebaraError(f"{listed.movable.sum()} pieces are to be placed; the limit is {MAX_TO_PLACE} a room")
+        roster, excuses = worth_trying(self.plan, listed)
+        layouts: list[dict[int, Piece]] = [{}]
         if roster.movable.any() or not roster.sized.all():
             sigma = TIDY_SIGMA * (SIGMA_MAX / TIDY_SIGMA) ** ((strength - TIDY) / (1 - TIDY))
-            search = Search(self.prior, self.plan, roster, self.rng, pull=float(strength < 0.5))
-            self._first_round(search, sigma)
+            search = Search(self.prior, self.plan, roster, self.rng, pull=strength < 0.5)
+            self._first_round(search, min(sigma, SIGMA_MAX))
             search.repair(ROUNDS, sigma)
-            placed = self._usable(search, np.flatnonzero(kept), excuses)
-        pieces = tuple(
-            placed.get(i, p.unplaced() if i in excuses else p) for i, p in enumerate(listed.pieces)
-        )
+            layouts = self._usable(search, np.delete(np.arange(len(listed)), list(excuses)), excuses)
+        otherwise = [piece.unplaced() if index in excuses else piece for index, piece in enumerate(listed.pieces)]
+        problems = [f"{otherwise[index].kind.label} {why}." for index, why in sorted(excuses.items())]
         return self._answer(
-            pieces, tuple(f"{pieces[i].kind.label} {why}." for i, why in sorted(excuses.items()))
+            [[layout.get(i, piece) for i, piece in enumerate(otherwise)] for layout in layouts], problems
         )
-
-    def _answer(self, pieces: tuple[Piece, ...], problems: tuple[str, ...] = ()) -> Answer:
-        return Answer(pieces, problems, time.perf_counter() - self._started)
 
     def _first_round(self, search: Search, sigma: float) -> None:
-        start, pieces = search.start(min(sigma, SIGMA_MAX)), search.roster.pieces
-        if not all(piece.position for piece in pieces):
-            if sigma < SIGMA_MAX and any(piece.position is None for piece in pieces):
-                # Pieces that stand nowhere get a place first, so that there is a layout to start from.
-                first = Search(self.prior, self.plan, Roster(pieces), self.rng)
-                first.sample(first.start())
-                start.boxes.data[...] = first.best.boxes.data
+        start, pieces = search.start(sigma), search.roster.pieces
+        if sigma < SIGMA_MAX and not all(piece.position for piece in pieces):
+            # Pieces that stand nowhere get a place first, so that there is a layout to start from.
+            first = Search(self.prior, self.plan, Roster(pieces), self.rng)
+            first.sample(first.start())
+            start.boxes.data[...] = first.best.boxes.data
         elif search.pull and search.roster.sized.all():
             as_it_is = search.settled(search.given[None])
             search.admit(as_it_is if search.moves(as_it_is)[0] < IN_ORDER else search.given[None])
@@ -107,50 +107,50 @@ class _Job:
         search.sample(start)
 
     def suggest(self) -> Answer:
-        """Propose a few lists, furnish the room with each, and go on with the one that scores best."""
-        there = self.room.pieces
-        room_type = self.room.room_type or guess_room_type(piece.category for piece in there)
+        room_type = self.room.room_type or guess_room_type(piece.category for piece in self.room.pieces)
         if room_type is None:
             raise DebaraError("Give a 'room_type', or list the 'objects' to place")
-        searches = []
-        for names in dict.fromkeys(self._missing(room_type, fullness) for fullness in FULLNESS):
-            roster = Roster([*there, *map(Piece, names)])
-            excuses = hopeless(self.plan, roster)
-            roster = roster.subset(np.array([index not in excuses for index in range(len(roster))], bool))
+        area = self.plan.living_area
+        return self.choose_among([propose_list(room_type, area, self.rng, fullness) for fullness in FULLNESS])
+
+    def choose_among(self, lists: Sequence[Sequence[str]]) -> Answer:
+        """Furnish the room from each list, and go on with the one that scores best. What does not fit just goes."""
+        there = self.room.pieces
+        additions = [tuple(missing_from((piece.category for piece in there), names)) for names in lists]
+        searches = {}
+        for names in dict.fromkeys(additions):
+            roster, _ = worth_trying(self.plan, Roster([*there, *map(Piece, names[:MAX_TO_PLACE])]))
             if roster.movable.any():
-                searches.append(Search(self.prior, self.plan, roster, self.rng))
+                searches[names] = Search(self.prior, self.plan, roster, self.rng)
         if not searches:
-            return self.place() if there else self._answer((), ("The room is too small for any furniture.",))
+            return self.place() if there else self._answer([[]], ["The room is too small for any furniture."])
 
-        starts = [
-            search.start(count=max(1, batch_size(search.roster) // len(searches))) for search in searches
-        ]
-        for search, boxes in zip(searches, self.prior.sample(starts, STEPS), strict=True):
+        starts = [s.start(count=max(1, batch_size(s.roster) // len(searches))) for s in searches.values()]
+        for search, boxes in zip(searches.values(), self.prior.sample(starts, STEPS), strict=True):
             search.admit(search.settled(boxes))
-        search = searches[int(self._list_scores(searches).argmin())]
-        search.repair(ROUNDS // 2)
-        placed = self._usable(search, np.arange(len(search.roster)), {}, strict=True)
-        return self._answer(tuple(piece for _, piece in sorted(placed.items())))
-
-    def _missing(self, room_type: str, fullness: float) -> tuple[str, ...]:
-        wanted = propose_list(room_type, self.plan.living_area, self.rng, fullness)
-        return tuple(missing_from((piece.category for piece in self.room.pieces), wanted))
+        scores = dict(zip(searches, self._list_scores(list(searches.values())).tolist(), strict=True))
+        search = searches[min(scores, key=scores.__getitem__)]
+        search.sample(search.start(count=batch_size(search.roster) * 2 // 3))
+        search.repair(ROUNDS // 4)
+        layouts = self._usable(search, np.arange(len(search.roster)), {}, strict=True)
+        answer = self._answer([list(layout.values()) for layout in layouts], [])
+        return replace(answer, list_scores=tuple(round(scores.get(names, math.inf), 3) for names in additions))
 
     def _list_scores(self, searches: Sequence[Search]) -> Array:
-        """Self Score Evaluation, less credit for each piece that has a sound place: alone it would like a bare room."""
+        """Self Score Evaluation, less credit for the pieces with a sound place: alone it would like a bare room."""
         scores = self.prior.self_scores([s.roster for s in searches], [s.best.boxes[None] for s in searches])
-        furnished = [np.where(s.best.faults, 0.3, 1) @ s.roster.importance for s in searches]
-        return np.log(scores) - 2 * np.log(furnished)
+        furnished = np.array([np.where(s.best.faults, 0.3, 1) @ s.roster.importance for s in searches])
+        return np.log(scores) - 2 * np.log(furnished / furnished.max())
 
     def _usable(
         self, search: Search, indices: Array, excuses: dict[int, str], strict: bool = False
-    ) -> dict[int, Piece]:
-        """The chosen layout, less what stays at fault, by the pieces' indices. Adds an excuse for each one dropped.
+    ) -> list[dict[int, Piece]]:
+        """The ranked layouts, less what stays at fault, by the pieces' indices. Adds an excuse for each one dropped.
 
         When strict, a minor piece also goes for breaking a convention: nobody asked for it.
         """
         while True:
-            layout, roster = search.choose(), search.roster
+            layout, roster = search.best, search.roster
             wrong = layout.unusable | strict & (layout.faults > 0) & (roster.importance < 8)
             if not wrong.any():
                 break
@@ -158,22 +158,33 @@ class _Job:
             dropped = wrong & (roster.importance <= np.median(roster.importance[wrong]))
             excuses |= {int(indices[i]): excuse(layout.faults[i]) for i in np.flatnonzero(dropped)}
             for _ in range(2):
-                orphans = _orphans(roster, dropped)
+                orphans = orphaned(roster, dropped)
                 excuses |= {int(indices[i]): "has nothing left to go with" for i in np.flatnonzero(orphans)}
                 dropped |= orphans
             indices = indices[~dropped]
             if not roster.movable[~dropped].any():
-                return {int(i): p for i, p in zip(indices, roster.subset(~dropped).pieces, strict=True)}
+                return [dict(zip(indices.tolist(), self._pieces(search, layout, ~dropped), strict=True))]
             search = search.without(dropped, layout)
             search.repair(int(search.best.unusable.any()))
-        moved = self.plan.placed(roster.pieces, layout.boxes)
-        return {
-            int(index): new if movable else replace(old, size=new.size)
-            for index, old, new, movable in zip(indices, roster.pieces, moved, roster.movable, strict=True)
-        }
+        return [dict(zip(indices.tolist(), self._pieces(search, each), strict=True)) for each in search.ranked()]
 
+    def _pieces(self, search: Search, layout: Candidate, kept: Array | None = None) -> list[Piece]:
+        """What was not free to change keeps its very numbers."""
+        roster = search.roster
+        return [
+            replace(new, position=new.position if shifts else old.position, yaw=new.yaw if turns else old.yaw)
+            for index, (old, new, shifts, turns) in enumerate(
+                zip(
+                    roster.pieces,
+                    self.plan.placed(roster.pieces, layout.boxes),
+                    roster.shifts,
+                    roster.turns,
+                    strict=True,
+                )
+            )
+            if kept is None or kept[index]
+        ]
 
-def _orphans(roster: Roster, dropped: Array) -> Array:
-    """The movable pieces all of whose partners and supports are dropped."""
-    needs = roster.first_choice | roster.supports
-    return roster.movable & ~dropped & needs.any(axis=1) & ~(needs & ~dropped).any(axis=1)
+    def _answer(self, layouts: list[list[Piece]], problems: list[str]) -> Answer:
+        best, *others = map(tuple, layouts)
+        return Answer(best, tuple(problems), tuple(others), seconds=time.perf_counter() - self._started)

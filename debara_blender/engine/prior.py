@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from ..layout.boxes import ATTRIBUTES, SIZE, Array, Boxes
+from ..layout.boxes import ATTRIBUTES, POSITION, ROTATION, SIZE, Array, Boxes
 from ..layout.plan import Plan
 from ..layout.roster import Roster
 from ..model.condition import Condition, encode_plan
@@ -26,11 +26,6 @@ class Start:
     loose: Array  # [B, N]: the pieces to denoise; the others are inpainted around
     sigma: Array  # [B]
 
-    @classmethod
-    def afresh(cls, roster: Roster, given: Boxes, count: int) -> "Start":
-        boxes = Boxes(np.tile(given.data, (count, 1, 1)))
-        return cls(roster, boxes, np.tile(roster.movable, (count, 1)), np.full(count, SIGMA_MAX))
-
 
 class Prior:
     def __init__(self, model: Denoiser, denoise: Denoise, plan: Plan, seed: int) -> None:
@@ -45,18 +40,16 @@ class Prior:
         for start in starts:
             known = np.repeat(~start.loose[..., None], ATTRIBUTES, axis=2)
             known[..., SIZE] = (start.roster.sized | ~start.loose & (start.boxes.width > 0))[..., None]
-            forgotten = (start.sigma >= SIGMA_MAX)[:, None, None] | (start.boxes.data == 0) & (
-                np.array(MEAN) > 0
-            )
+            known[..., POSITION] |= ~start.roster.shifts[:, None]
+            known[..., ROTATION] |= ~start.roster.turns[:, None]
+            forgotten = (start.sigma >= SIGMA_MAX)[:, None, None] | (start.boxes.data == 0) & (np.array(MEAN) > 0)
             masks.append(known)
             values.append(np.where(forgotten & ~known, MEAN, start.boxes.data))
         sigma = torch.tensor(
             np.concatenate([start.sigma for start in starts]), dtype=torch.float32, device=self._device
         )
         condition = self._condition([start.roster for start in starts], masks)
-        result = sample(
-            self._denoise, self._stacked(values).float(), condition, sigma, steps, self._generator
-        )
+        result = sample(self._denoise, self._stacked(values).float(), condition, sigma, steps, self._generator)
         parts = np.split(result.cpu().numpy(), np.cumsum([len(mask) for mask in masks]))
         # What was known comes back from the float64 original.
         return [
@@ -64,9 +57,7 @@ class Prior:
             for known, value, part in zip(masks, values, parts, strict=False)
         ]
 
-    def self_scores(
-        self, rosters: Sequence[Roster], layouts: Sequence[Boxes], trials: int = SCORE_TRIALS
-    ) -> Array:
+    def self_scores(self, rosters: Sequence[Roster], layouts: Sequence[Boxes], trials: int = SCORE_TRIALS) -> Array:
         """One score for each row of each batch of layouts; lower is more like a real room."""
         condition = self._condition(rosters, [np.zeros(boxes.data.shape, bool) for boxes in layouts])
         clean = self._stacked([boxes.data for boxes in layouts]).float()

@@ -4,14 +4,15 @@ The counts here are fixed, never timed, so that a seed gives the same answer on 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..layout.boxes import Array, Boxes
 from ..layout.checks import Checker
-from ..layout.faults import HARD
+from ..layout.faults import HARD, Fault
 from ..layout.plan import Plan
+from ..layout.room import Hold
 from ..layout.roster import Roster
 from ..layout.settle import settle
 from ..layout.taste import blemishes
@@ -22,7 +23,12 @@ STEPS = 8
 REPAIR_STEPS = 6
 BATCH_PIECES = 90  # samples times pieces in a round; a smaller batch would cost nearly as much
 MOST_SAMPLES, FEWEST_SAMPLES = 12, 3
-ROUNDS = 10
+ROUNDS = 14
+VARIATIONS = 8
+SELF_SCORE_WEIGHT = 0.5
+WHIM = 0.3  # how much a seed favours one direction for the leading piece, so that seeds differ
+NUDGE = 0.6  # noise up to this leaves a piece about where it is
+HINT_REACH = 0.7  # metres that a piece may end from its hint
 FINALISTS = 4  # how many equally sound layouts Self Score Evaluation chooses among
 UNUSABLE = 20  # the cost of a hard fault, where a broken convention costs 1
 
@@ -46,14 +52,13 @@ def batch_size(roster: Roster) -> int:
 class Search:
     """The best layouts found so far for one list in one plan."""
 
-    def __init__(
-        self, prior: Prior, plan: Plan, roster: Roster, rng: np.random.Generator, pull: float = 0.0
-    ) -> None:
-        """With a `pull`, each metre that the pieces move from where they are counts as that much blemish."""
+    def __init__(self, prior: Prior, plan: Plan, roster: Roster, rng: np.random.Generator, pull: bool = False) -> None:
+        """With `pull`, the best of the sound layouts is the one closest to where the pieces are."""
         self.prior, self.plan, self.roster, self.rng, self.pull = prior, plan, roster, rng, pull
         self.checker = Checker(plan, roster)
         self.given = plan.boxes_of(roster.pieces)
         self.pool: list[Candidate] = []
+        self._whim = WHIM * np.exp(2j * np.pi * rng.random())
 
     @property
     def best(self) -> Candidate:
@@ -65,15 +70,22 @@ class Search:
         return Start(self.roster, boxes, np.tile(self.roster.movable, (count, 1)), np.full(count, sigma))
 
     def sample(self, start: Start, steps: int = STEPS) -> None:
-        self.admit(self.settled(self.prior.sample([start], steps)[0]))
+        """A hinted piece is held while the room takes shape around it, and only then given a little play."""
+        hinted = self.roster.held[Hold.ROUGHLY]
+        (boxes,) = self.prior.sample([replace(start, loose=start.loose & ~hinted)], steps)
+        if hinted.any():
+            (boxes,) = self.prior.sample([Start(self.roster, boxes, start.loose, np.full(len(boxes), NUDGE / 2))], 4)
+        self.admit(self.settled(boxes))
 
     def settled(self, boxes: Boxes) -> Boxes:
         return settle(self.plan, self.checker.contacts, boxes)
 
     def admit(self, boxes: Boxes) -> None:
         faults = self.checker.faults(boxes)
+        faults |= Fault.ASTRAY * (self.roster.held[Hold.ROUGHLY] & (abs(boxes.centre - self.given.centre) > HINT_REACH))
         weights = np.where(faults & HARD, UNUSABLE, faults > 0) * self.roster.importance**2
-        blemish = self.pull * self.moves(boxes) if self.pull else blemishes(self.checker, boxes)
+        leading = boxes.axis[:, (self.roster.importance * self.roster.movable).argmax()]
+        blemish = self.moves(boxes) if self.pull else blemishes(self.checker, boxes) + (leading * self._whim).real
         fresh = map(Candidate, boxes, faults, weights.sum(axis=1).tolist(), blemish.tolist())
         self.pool = sorted([*fresh, *self.pool], key=lambda candidate: (candidate.cost, candidate.blemish))
 
@@ -85,9 +97,9 @@ class Search:
     def repair(self, rounds: int, sigma: float = SIGMA_MAX) -> None:
         """Inpaint the faults of the best layouts until one has none. `sigma` bounds the noise."""
         stalled = 0
-        for _ in range(rounds):
-            if not (cost := self.best.cost):
-                return
+        for spent in range(rounds):
+            if not (cost := self.best.cost) or (spent >= 3 and self.best.unusable.sum() > rounds - spent):
+                return  # done, or beyond repair
             self.sample(self._second_tries(sigma, stalled), REPAIR_STEPS + min(stalled, 2))
             stalled = stalled + 1 if self.best.cost == cost else 0
 
@@ -111,20 +123,33 @@ class Search:
         for _ in range(2):  # a lamp goes with its nightstand, which goes with its bed
             loose |= (attached & (loose & roster.movable)[:, None]).any(axis=2)
 
-        sigmas = np.minimum(
-            rng.choice([1.0, 2.5, SIGMA_MAX], count, p=[0.2, 0.3, 0.5]), sigma * (1 + stalled / 2)
-        )
+        sigmas = np.minimum(rng.choice([1.0, 2.5, SIGMA_MAX], count, p=[0.2, 0.3, 0.5]), sigma * (1 + stalled / 2))
         nudged = rng.random(count) < 0.2  # everything gives way a little
-        loose[nudged], sigmas[nudged] = True, np.minimum(sigmas[nudged], 0.6)
+        loose[nudged], sigmas[nudged] = True, np.minimum(sigmas[nudged], NUDGE)
         return Start(roster, boxes, loose & roster.movable, sigmas)
 
-    def choose(self) -> Candidate:
-        """Among the soundest layouts, the one that taste and Self Score Evaluation like best together."""
-        finalists = [candidate for candidate in self.pool[:FINALISTS] if candidate.cost == self.best.cost]
+    def ranked(self) -> list[Candidate]:
+        """The soundest layouts that really differ, in the order of taste and Self Score Evaluation together."""
+        distinct: list[Candidate] = []
+        for candidate in self.pool:
+            sound = candidate.cost == self.best.cost and not candidate.unusable.any()
+            if not distinct or (
+                sound and len(distinct) < VARIATIONS and all(self._differ(candidate, c) for c in distinct)
+            ):
+                distinct.append(candidate)
+        finalists = distinct[:FINALISTS]
         if len(finalists) == 1 or self.pull:
-            return self.best
+            return distinct
         scores = np.log(self.prior.self_scores([self.roster], [stacked(finalists)]))
-        return finalists[int((scores + [candidate.blemish for candidate in finalists]).argmin())]
+        order = (SELF_SCORE_WEIGHT * scores + [candidate.blemish for candidate in finalists]).argsort()
+        return [finalists[index] for index in order] + distinct[FINALISTS:]
+
+    def _differ(self, one: Candidate, other: Candidate) -> bool:
+        """Whether a main piece has nothing of its kind near its place in the other layout."""
+        roster = self.roster
+        main = roster.movable & (roster.importance >= min(7, roster.importance[roster.movable].max(initial=0)))
+        near = abs(one.boxes.centre[main, None] - other.boxes.centre) < 0.5
+        return not (near & (roster.names[main, None] == roster.names)).any(axis=1).all()
 
     def without(self, dropped: Array, layout: Candidate) -> "Search":
         """A search that goes on from this layout with fewer pieces."""

@@ -3,6 +3,7 @@
 import numpy as np
 import shapely
 
+from ..layout.boxes import Array
 from ..layout.faults import Fault
 from ..layout.lists import stands_on_floor
 from ..layout.plan import Plan
@@ -22,19 +23,15 @@ def excuse(faults: int) -> str:
     return next((words for fault, words in _EXCUSES.items() if faults & fault), "does not fit")
 
 
-def hopeless(plan: Plan, roster: Roster) -> dict[int, str]:
-    """The movable pieces that are not worth sampling: too large for the room, or past what its floor can hold."""
-    width, depth, height = (
-        np.array([piece.size or piece.kind.smallest for piece in roster.pieces]).reshape(-1, 3).T
-    )
+def worth_trying(plan: Plan, roster: Roster) -> tuple[Roster, dict[int, str]]:
+    """The list without the pieces that are too large or past what the floor can hold, and the excuses for those."""
+    width, depth, height = np.array([piece.size or piece.kind.smallest for piece in roster.pieces]).reshape(-1, 3).T
     covers = width * depth * [stands_on_floor(piece.category) for piece in roster.pieces]
     diameter, left = 2 * shapely.minimum_bounding_radius(plan.floor), FULL * plan.floor.area
     # Every kind gets its turn before the many of one kind.
     repeats = np.tril(roster.names[:, None] == roster.names, -1).sum(axis=1)
     excuses = {}
-    for index in np.argsort(
-        0.3 * repeats - roster.importance - 100 * ~roster.movable, kind="stable"
-    ).tolist():
+    for index in np.argsort(0.3 * repeats - roster.importance - 100 * ~roster.movable, kind="stable").tolist():
         if not roster.movable[index]:
             left -= covers[index] / 2  # an obstacle's box overstates it
         elif height[index] > plan.height:
@@ -45,4 +42,10 @@ def hopeless(plan: Plan, roster: Roster) -> dict[int, str]:
             excuses[index] = "does not fit: the floor is full"
         else:
             left -= covers[index]
-    return excuses
+    return roster.subset(~np.isin(np.arange(len(roster)), list(excuses))), excuses
+
+
+def orphaned(roster: Roster, dropped: Array) -> Array:
+    """The movable pieces all of whose partners and supports are dropped."""
+    needs = roster.first_choice | roster.supports
+    return roster.movable & ~dropped & needs.any(axis=1) & ~(needs & ~dropped).any(axis=1)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import DebaraError
 from ..layout.room import Piece, Room
-from ..layout.roomfile import parse_room, piece_record
+from ..layout.roomfile import answer_record, parse_room
 
 if TYPE_CHECKING:
     from .engine import Engine
@@ -46,11 +46,7 @@ def _reply(engine: "Engine", request: Message) -> Message:
         answer = getattr(engine, request["command"])(parse_room(request["room"]), **request["settings"])
     except DebaraError as error:
         return {"error": str(error)}
-    return {
-        "objects": [piece_record(piece) for piece in answer.pieces],
-        "problems": answer.problems,
-        "seconds": answer.seconds,
-    }
+    return answer_record(answer)
 
 
 if __name__ == "__main__":

@@ -53,9 +53,7 @@ class Boxes:
 
     @classmethod
     def join(cls, parts: Iterable["Boxes"]) -> "Boxes":
-        return cls(
-            np.concatenate([np.empty((0, ATTRIBUTES)), *(p.data.reshape(-1, ATTRIBUTES) for p in parts)])
-        )
+        return cls(np.concatenate([np.empty((0, ATTRIBUTES)), *(p.data.reshape(-1, ATTRIBUTES) for p in parts)]))
 
     def __getitem__(self, index: Any) -> "Boxes":
         return Boxes(self.data[index])
@@ -86,15 +84,11 @@ class Boxes:
 
     def moved(self, origin: ArrayLike, turn: ArrayLike) -> "Boxes":
         """The boxes turned about zero, then carried to `origin`."""
-        return Boxes.of(
-            origin + self.centre * turn, self.axis * turn, self.width, self.depth, self.bottom, self.height
-        )
+        return Boxes.of(origin + self.centre * turn, self.axis * turn, self.width, self.depth, self.bottom, self.height)
 
     def ahead(self, reach: ArrayLike, share: ArrayLike = 0.8) -> "Boxes":
         """The floor in front of each box, up to hip height."""
-        return Boxes.of(
-            self.centre + self.front * (self.depth + reach) / 2, self.axis, self.width * share, reach
-        )
+        return Boxes.of(self.centre + self.front * (self.depth + reach) / 2, self.axis, self.width * share, reach)
 
     def distance(self, points: ArrayLike) -> Array:
         """From each footprint to the points; zero inside."""

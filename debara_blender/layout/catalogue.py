@@ -69,9 +69,7 @@ class Category:
 
     @property
     def typical_size(self) -> Size:
-        width, depth, height = (
-            (low + high) / 2 for low, high in zip(self.smallest, self.largest, strict=True)
-        )
+        width, depth, height = ((low + high) / 2 for low, high in zip(self.smallest, self.largest, strict=True))
         return width, depth, height
 
     @property
@@ -251,13 +249,13 @@ def name_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
-_BY_KEY = {name_key(name): category for category in _CATEGORIES for name in category.names}
+BY_NAME_KEY = {name_key(name): category for category in _CATEGORIES for name in category.names}
 
 
 def find_category(name: str) -> Category:
     """The category with this name or synonym, in any case and spacing."""
-    if category := _BY_KEY.get(name_key(name)):
+    if category := BY_NAME_KEY.get(name_key(name)):
         return category
-    if close := difflib.get_close_matches(name_key(name), _BY_KEY, n=1, cutoff=0.75):
-        raise DebaraError(f"Unknown category {name!r}. Did you mean {_BY_KEY[close[0]].name!r}?")
+    if close := difflib.get_close_matches(name_key(name), BY_NAME_KEY, n=1, cutoff=0.75):
+        raise DebaraError(f"Unknown category {name!r}. Did you mean {BY_NAME_KEY[close[0]].name!r}?")
     raise DebaraError(f"Unknown category {name!r}. Use one of: {', '.join(CATALOGUE)}")

@@ -19,8 +19,8 @@ BED_ACCESS = 0.4  # free floor beside a bed
 
 
 class Checker:
-    def __init__(self, plan: Plan, roster: Roster) -> None:
-        self.plan, self.roster = plan, roster
+    def __init__(self, plan: Plan, roster: Roster, touch: float = TOUCH) -> None:
+        self.plan, self.roster, self._touch = plan, roster, touch
         self.contacts = Contacts(plan, roster)
         self._walkways = Walkways(plan, WALKER)
         self._reachable: tuple[Array, Array] | None = None
@@ -29,21 +29,14 @@ class Checker:
         """[B, N] of Fault flags. The walkways are only checked in layouts that are otherwise usable."""
         plan, roster = self.plan, self.roster
         faults = self._collisions(boxes)
-        faults |= Fault.OUTSIDE * (~plan.contains(boxes.centre) | (boxes.top > plan.height + TOUCH))
+        faults |= Fault.OUTSIDE * (~plan.contains(boxes.centre) | (boxes.top > plan.height + self._touch))
         resting = self._resting(boxes)
         backed, on_wall = self._backed(boxes, 0.12), self._backed(boxes, 0.04)
-        held = (
-            (boxes.bottom < 0.02)
-            | resting
-            | roster.mounted[Mount.CEILING]
-            | roster.mounted[Mount.WALL] & on_wall
-        )
-        faults |= Fault.FLOATING * (~held | (boxes.bottom < -TOUCH))
+        held = (boxes.bottom < 0.02) | resting | roster.mounted[Mount.CEILING] | roster.mounted[Mount.WALL] & on_wall
+        faults |= Fault.FLOATING * (~held | (boxes.bottom < -self._touch))
         faults |= Fault.OFF_WALL * (roster.stance[Stance.BACKED] & ~backed)
         turns = (boxes.axis[..., None] * plan.long_walls.axis.conj()) ** 4
-        faults |= Fault.ASKEW * (
-            ~roster.stance[Stance.FREE] & (turns.real.max(axis=2) < np.cos(np.radians(6)))
-        )
+        faults |= Fault.ASKEW * (~roster.stance[Stance.FREE] & (turns.real.max(axis=2) < np.cos(np.radians(6))))
         faults |= Fault.ASTRAY * (roster.supports.any(axis=1) & ~resting & ~on_wall)
         faults |= Fault.CRAMPED * (roster.beds & (self.open_sides(boxes) == 0))
         for bond, rows in roster.bonded.items():
@@ -53,7 +46,7 @@ class Checker:
         faults |= Fault.ASTRAY * self._crowding(boxes)
         faults *= roster.movable
         for index in np.flatnonzero(~(faults & HARD).any(axis=1)):
-            faults[index] |= Fault.WALKWAY * self._in_walkways(boxes[index])
+            faults[index] |= Fault.WALKWAY * self.in_walkways(boxes[index])
         return faults
 
     def open_sides(self, boxes: Boxes) -> Array:
@@ -63,19 +56,15 @@ class Checker:
             beds = boxes[:, rows, None, None]
             across = np.array([[-1], [1]]) * (beds.width + BED_ACCESS + 0.02) / 2
             sides = Boxes.of(beds.world(across - 0.1j * beds.depth), beds.axis, BED_ACCESS, 0.35 * beds.depth)
-            furniture = (penetration(sides, boxes[:, None, None]) > 0) & self.roster.in_the_way(boxes)[
-                :, None, None
-            ]
-            walled = (penetration(sides, self.plan.walls) > 0).any(axis=3) | ~self.plan.contains(
-                sides.centre[..., 0]
-            )
+            furniture = (penetration(sides, boxes[:, None, None]) > 0) & self.roster.in_the_way(boxes)[:, None, None]
+            walled = (penetration(sides, self.plan.walls) > 0).any(axis=3) | ~self.plan.contains(sides.centre[..., 0])
             counts[:, rows] = (~furniture.any(axis=3) & ~walled).sum(axis=2)
         return counts
 
     def _collisions(self, boxes: Boxes) -> Array:
         """Of two pieces that collide, the one that matters less is at fault."""
         contacts, roster = self.contacts, self.roster
-        layout, pair, *_ = contacts.near(boxes, -TOUCH)
+        layout, pair, *_ = contacts.near(boxes, -self._touch)
         a, b = contacts.owner[contacts.first[pair]], contacts.owner[contacts.second[pair]]
         standing = np.append(np.where(roster.movable, roster.importance, np.inf), np.inf)
         faults = np.zeros(boxes.centre.shape, int)
@@ -89,9 +78,7 @@ class Checker:
         wants = (roster.partners & roster.tucks) | roster.supports
         if len(rows := np.flatnonzero((wants.sum(axis=1) > 1) & (same.sum(axis=1) > 1))):
             leader = roster.nearest(boxes, rows, wants)
-            served = same[rows][:, rows] @ (leader[..., None] == np.arange(len(roster))).astype(
-                int
-            )  # [B, rows, N]
+            served = same[rows][:, rows] @ (leader[..., None] == np.arange(len(roster))).astype(int)  # [B, rows, N]
             shared = np.take_along_axis(served, leader[..., None], axis=2)[..., 0] > 1
             crowding[:, rows] = shared & (same[leader] & (served == 0)).any(axis=2)
         return crowding
@@ -99,9 +86,7 @@ class Checker:
     def _resting(self, boxes: Boxes) -> Array:
         above, below = boxes[:, :, None], boxes[:, None]
         return (
-            (abs(above.bottom - below.top) < 0.02)
-            & (below.distance(above.centre) == 0)
-            & self.roster.supports
+            (abs(above.bottom - below.top) < 0.02) & (below.distance(above.centre) == 0) & self.roster.supports
         ).any(axis=2)
 
     def _backed(self, boxes: Boxes, gap: float) -> Array:
@@ -109,7 +94,7 @@ class Checker:
         back = each.world(np.array([-0.4, 0.4]) * each.width + 0.5j * each.depth)
         return (self.plan.walls.distance(back[..., None]).min(axis=3) < gap).all(axis=2)
 
-    def _in_walkways(self, layout: Boxes) -> Array:
+    def in_walkways(self, layout: Boxes) -> Array:
         """The movable pieces that cannot be walked to, or that cut off a door or another piece."""
         roster, walkways = self.roster, self._walkways
         footprints, standing = layout.footprints(), roster.in_the_way(layout)

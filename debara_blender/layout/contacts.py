@@ -26,9 +26,7 @@ class Contacts:
 
         solid, opaque = roster.solid[:, None], roster.each(lambda kind: not kind.see_through)[:, None]
         built_in = roster.each(lambda kind: kind.fixture)[self._cleared, None]
-        footrest = (roster.names == "ottoman") & roster.each(lambda kind: kind.clearance < 0.3)[
-            self._cleared, None
-        ]
+        footrest = (roster.names == "ottoman") & roster.each(lambda kind: kind.clearance < 0.3)[self._cleared, None]
         rules = np.zeros((zones.stop, len(self.owner)), int)
         rules[:count, :count] = Fault.OVERLAP * np.triu(solid & solid.T | ~solid & ~solid.T, 1)
         minded = (static_faults == Fault.OUTSIDE) | solid & ((static_faults == Fault.DOOR) | opaque)

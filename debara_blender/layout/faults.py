@@ -20,3 +20,13 @@ class Fault(IntFlag):
 
 
 HARD = Fault.CRAMPED.value - 1
+COMPLAINTS = {
+    Fault.OUTSIDE: "is in a wall or the ceiling",
+    Fault.OVERLAP: "overlaps something",
+    Fault.DOOR: "blocks a door",
+    Fault.WINDOW: "covers a window",
+    Fault.FLOATING: "floats, or is sunk in the floor",
+    Fault.FIXTURE: "is too close to a fixture",
+    Fault.WALKWAY: "leaves no way through",
+    Fault.CRAMPED: "is cramped",
+}

@@ -22,9 +22,7 @@ HALL_WIDTH = 2.0  # a narrower part of a room is for passing through
 
 def walls_of(floor: Polygon) -> Boxes:
     """The edges of a floor as boxes of no depth, facing the room."""
-    rings = [
-        as_complex(shapely.get_coordinates(r)) for r in shapely.get_rings(shapely.orient_polygons(floor))
-    ]
+    rings = [as_complex(shapely.get_coordinates(r)) for r in shapely.get_rings(shapely.orient_polygons(floor))]
     starts, ends = np.concatenate([r[:-1] for r in rings]), np.concatenate([r[1:] for r in rings])
     run = (starts - ends)[starts != ends]
     return Boxes.of(ends[starts != ends] + run / 2, run / abs(run), abs(run), 0.0, -1.0, 100.0)
@@ -54,14 +52,10 @@ class Plan:
 
     def boxes_of(self, pieces: Sequence[Piece]) -> Boxes:
         """The pieces in this frame; what a piece leaves open is zero."""
-        position = np.array([p.position or (self.origin.real, self.origin.imag, 0) for p in pieces]).reshape(
-            -1, 3
-        )
+        position = np.array([p.position or (self.origin.real, self.origin.imag, 0) for p in pieces]).reshape(-1, 3)
         width, depth, height = np.array([p.size or (0, 0, 0) for p in pieces]).reshape(-1, 3).T
         axis = np.exp(1j * np.radians([p.yaw for p in pieces])) * self.turn.conjugate()
-        return Boxes.of(
-            self.to_local(as_complex(position[:, :2])), axis, width, depth, position[:, 2], height
-        )
+        return Boxes.of(self.to_local(as_complex(position[:, :2])), axis, width, depth, position[:, 2], height)
 
     def placed(self, pieces: Sequence[Piece], boxes: Boxes) -> list[Piece]:
         """The pieces, put where the boxes are. A size that a piece has is kept exactly."""
@@ -96,9 +90,7 @@ class Plan:
     @cached_property
     def living_area(self) -> float:
         """Square metres, less the halls. A room that is narrow all over counts for the most part."""
-        core = self.floor.buffer(-HALL_WIDTH / 2, join_style="mitre").buffer(
-            HALL_WIDTH / 2, join_style="mitre"
-        )
+        core = self.floor.buffer(-HALL_WIDTH / 2, join_style="mitre").buffer(HALL_WIDTH / 2, join_style="mitre")
         return max(min(core.area, self.floor.area), 0.7 * self.floor.area)
 
     @cached_property
@@ -124,9 +116,7 @@ class Plan:
         """Openings as boxes of no depth that face the room, each end moved to the nearest wall."""
         ends = self.to_local(as_complex([(o.start, o.end) for o in openings]))
         nearest = self.walls[self.walls.distance(ends[:, None]).argmin(axis=1)]
-        ends = nearest.world(nearest.local(ends).real.clip(-nearest.width / 2, nearest.width / 2)).reshape(
-            -1, 2
-        )
+        ends = nearest.world(nearest.local(ends).real.clip(-nearest.width / 2, nearest.width / 2)).reshape(-1, 2)
         centre, run = ends.mean(axis=1), ends[:, 0] - ends[:, 1]
         wall_axis = self.walls.axis[self.walls.distance(centre[:, None]).argmin(axis=1)]
         axis = np.exp(1j * np.angle(np.where((run * wall_axis.conj()).real < 0, -run, run)))

@@ -1,6 +1,7 @@
 """A room and what stands in it: metres, Z up, world coordinates."""
 
 from dataclasses import dataclass, field, replace
+from enum import StrEnum, auto
 
 from .catalogue import CATALOGUE, Category, Size
 
@@ -29,6 +30,14 @@ class Opening:
     sill: float = 0.0
 
 
+class Hold(StrEnum):
+    """What is kept of the pose of a piece that may otherwise move."""
+
+    POSITION = auto()
+    YAW = auto()
+    ROUGHLY = auto()  # the pose is a hint
+
+
 @dataclass(frozen=True)
 class Piece:
     category: str
@@ -36,6 +45,7 @@ class Piece:
     position: tuple[float, float, float] | None = None  # the centre of the bottom face
     yaw: float = 0.0  # degrees, counter-clockwise; the front is local -Y
     locked: bool = False
+    hold: Hold | None = None
 
     @property
     def kind(self) -> Category:
@@ -47,7 +57,7 @@ class Piece:
         return self.position is not None and (self.locked or self.kind.fixture)
 
     def unplaced(self) -> "Piece":
-        return replace(self, position=None, yaw=0.0)
+        return replace(self, position=None, yaw=0.0, hold=None)
 
 
 @dataclass(frozen=True)
@@ -67,4 +77,6 @@ class Answer:
 
     pieces: tuple[Piece, ...]
     problems: tuple[str, ...] = ()
+    alternatives: tuple[tuple[Piece, ...], ...] = ()  # other layouts of the same pieces, the better first
+    list_scores: tuple[float, ...] = ()  # of the lists that were chosen among; the lowest won
     seconds: float = field(default=0.0, compare=False)

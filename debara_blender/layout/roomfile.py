@@ -11,7 +11,7 @@ import shapely
 from ..errors import DebaraError
 from ..files import replacing
 from .catalogue import find_category, name_key
-from .room import DEFAULT_SILL, ROOM_TYPES, Answer, Opening, Piece, Point, Ring, Room
+from .room import DEFAULT_SILL, ROOM_TYPES, Answer, Hold, Opening, Piece, Point, Ring, Room
 
 Record = dict[str, Any]
 
@@ -50,9 +50,7 @@ def _parse_json(path: Path, text: str) -> Iterator[Record]:
         except json.JSONDecodeError as error:
             raise DebaraError(f"{path}, line {offset + error.lineno}: broken JSON ({error.msg})") from error
         except (RecursionError, ValueError) as error:
-            raise DebaraError(
-                f"{path}, line {offset + 1}: JSON nested too deeply or a number too long"
-            ) from error
+            raise DebaraError(f"{path}, line {offset + 1}: JSON nested too deeply or a number too long") from error
         if not isinstance(record, dict):
             raise DebaraError(f"{path}, line {offset + 1}: a room is a JSON object; use .jsonl for several")
         yield record
@@ -90,9 +88,7 @@ def parse_room(record: Record) -> Room:
         height,
         tuple(_opening(item, "doors", outline) for item in _items(record, "doors", MAX_OPENINGS)),
         tuple(_opening(item, "windows", outline) for item in _items(record, "windows", MAX_OPENINGS)),
-        tuple(
-            parse_piece(item, f"objects[{i}]") for i, item in enumerate(_items(record, "objects", MAX_PIECES))
-        ),
+        tuple(parse_piece(item, f"objects[{i}]") for i, item in enumerate(_items(record, "objects", MAX_PIECES))),
         _room_type(record.get("room_type")),
     )
 
@@ -118,7 +114,24 @@ def piece_record(piece: Piece) -> Record:
         record |= {"position": piece.position, "yaw": piece.yaw}
     if piece.locked:
         record["locked"] = True
+    if piece.hold:
+        record["hold"] = piece.hold.value
     return record
+
+
+def answer_record(answer: Answer) -> Record:
+    layouts = [[piece_record(piece) for piece in layout] for layout in (answer.pieces, *answer.alternatives)]
+    return {
+        "layouts": layouts,
+        "problems": answer.problems,
+        "list_scores": answer.list_scores,
+        "seconds": answer.seconds,
+    }
+
+
+def parse_answer(record: Record) -> Answer:
+    best, *others = (tuple(map(parse_piece, layout)) for layout in record["layouts"])
+    return Answer(best, tuple(record["problems"]), tuple(others), tuple(record["list_scores"]), record["seconds"])
 
 
 def answered_record(record: Record, answer: Answer) -> Record:
@@ -127,9 +140,7 @@ def answered_record(record: Record, answer: Answer) -> Record:
     objects = []
     for index, piece in enumerate(answer.pieces):
         before = given[index] if index < len(given) else {}
-        kept = {
-            key: value for key, value in before.items() if piece.position or key not in ("position", "yaw")
-        }
+        kept = {key: value for key, value in before.items() if piece.position or key not in ("position", "yaw", "hold")}
         objects.append(kept | piece_record(piece))
     return record | {
         "objects": objects,
@@ -200,17 +211,19 @@ def parse_piece(item: Any, where: str = "piece") -> Piece:
         raise DebaraError(f"'{where}' needs a 'category'")
     category = find_category(item["category"])
     size, position = (
-        None if item.get(key) is None else _numbers(item[key], 3, f"{where}.{key}")
-        for key in ("size", "position")
+        None if item.get(key) is None else _numbers(item[key], 3, f"{where}.{key}") for key in ("size", "position")
     )
     if size and not 0 < min(size) <= max(size) <= MAX_SPAN / 4:
         raise DebaraError(f"'{where}.size' is {list(size)}: give three positive lengths in metres")
     locked = item.get("locked") or False
     if locked not in (True, False):
         raise DebaraError(f"'{where}.locked' must be true or false")
-    if position is None and (locked or category.fixture):
-        raise DebaraError(f"'{where}' ({category.name}) is never moved, so it needs a 'position'")
-    return Piece(category.name, size, position, _number(item.get("yaw") or 0, f"{where}.yaw"), bool(locked))
+    if (hold := item.get("hold")) not in (None, *Hold):
+        raise DebaraError(f"'{where}.hold' must be one of: {', '.join(Hold)}")
+    if position is None and (locked or hold or category.fixture):
+        raise DebaraError(f"'{where}' ({category.name}) stays where it is, so it needs a 'position'")
+    yaw = _number(item.get("yaw") or 0, f"{where}.yaw")
+    return Piece(category.name, size, position, yaw, bool(locked), Hold(hold) if hold else None)
 
 
 def _room_type(value: Any) -> str | None:

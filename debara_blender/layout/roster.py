@@ -6,7 +6,7 @@ import numpy as np
 
 from .boxes import Array, Boxes
 from .catalogue import BEDS, Bond, Category, Mount, Stance
-from .room import Piece
+from .room import Hold, Piece
 
 LOW = 1.0  # what starts below this height is in a walker's way
 THIN = 0.06  # unless it is no deeper than this
@@ -21,19 +21,20 @@ class Roster:
         self.kinds = [piece.kind for piece in pieces]
         self.names = np.array([piece.category for piece in pieces])
         self.movable = np.array([p.position is None for p in pieces] if movable is None else movable, bool)
+        self.held = {hold: self.movable & np.array([p.hold is hold for p in pieces], bool) for hold in Hold}
+        self.shifts, self.turns = self.movable & ~self.held[Hold.POSITION], self.movable & ~self.held[Hold.YAW]
         self.sized = np.array([piece.size is not None for piece in pieces], bool)
-        self.importance = self.each(lambda kind: kind.importance)
+        # What the artist has a hold on outranks everything that they have not.
+        self.importance = self.each(lambda kind: kind.importance) + 10 * (
+            self.movable & ~self.shifts | self.held[Hold.ROUGHLY]
+        )
         self.clearance = self.each(lambda kind: kind.clearance)
         self.elbow_room = self.each(lambda kind: kind.elbow_room)
         self.cornered = self.each(lambda kind: kind.cornered)
         self.visited = self.each(lambda kind: kind.visited)
         self.beds = self.each(lambda kind: kind.name in BEDS)
-        self.mounted = {
-            mount: np.array([kind.mount is mount for kind in self.kinds], bool) for mount in Mount
-        }
-        self.stance = {
-            stance: np.array([kind.stance is stance for kind in self.kinds], bool) for stance in Stance
-        }
+        self.mounted = {mount: np.array([kind.mount is mount for kind in self.kinds], bool) for mount in Mount}
+        self.stance = {stance: np.array([kind.stance is stance for kind in self.kinds], bool) for stance in Stance}
         self.solid = ~self.mounted[Mount.FLAT]
 
         # [N, N]: what the piece of each row may do with the piece of each column.
@@ -43,9 +44,7 @@ class Roster:
         self.supports = self._pairs(lambda kind: kind.rests_on)
         self.tucks = self._pairs(lambda kind: kind.tucks_under)
         partnered = self.partners.any(axis=1)
-        self.bonded = {
-            b: np.flatnonzero(partnered & np.array([k.bond is b for k in self.kinds], bool)) for b in Bond
-        }
+        self.bonded = {b: np.flatnonzero(partnered & np.array([k.bond is b for k in self.kinds], bool)) for b in Bond}
 
     def __len__(self) -> int:
         return len(self.pieces)

@@ -52,21 +52,20 @@ class _Settling:
         boxes, sampled = self.boxes, self.sampled
         turn = (axis * sampled.axis[:, rows].conj()).real
         close = (abs(centre - sampled.centre[:, rows]) <= MAX_SHIFT) & (turn >= np.cos(MAX_TURN))
-        moved = close & wanted & self.roster.movable[rows]
-        boxes.centre[:, rows] = np.where(moved, centre, boxes.centre[:, rows])
-        boxes.axis[:, rows] = np.where(moved, axis, boxes.axis[:, rows])
-        return moved
+        shifts, turns = self.roster.shifts[rows], self.roster.turns[rows]
+        moved = close & wanted & (turns | (turn > 0.9999))
+        boxes.centre[:, rows] = np.where(moved & shifts, centre, boxes.centre[:, rows])
+        boxes.axis[:, rows] = np.where(moved & turns, axis, boxes.axis[:, rows])
+        return moved & shifts
 
     def _follow(self, rows: Array, leader: Array, following: Array) -> None:
-        self.leader[:, rows] = np.where(following & self.roster.movable[leader], leader, self.leader[:, rows])
+        self.leader[:, rows] = np.where(following & self.roster.shifts[leader], leader, self.leader[:, rows])
 
     def _square(self) -> None:
         boxes, walls = self.boxes, self.plan.long_walls
         off = np.angle((boxes.axis[..., None] * walls.axis.conj()) ** 4) / 4
         # Of the walls that it nearly agrees with, a piece follows the long and near one.
-        choice = (abs(off) + 0.04 * walls.distance(boxes.centre[..., None]) + 0.06 / walls.width).argmin(
-            axis=2
-        )
+        choice = (abs(off) + 0.04 * walls.distance(boxes.centre[..., None]) + 0.06 / walls.width).argmin(axis=2)
         off = np.take_along_axis(off, choice[..., None], axis=2)[..., 0]
         self._move(self.everyone, boxes.centre, boxes.axis * np.exp(-1j * off))
 
@@ -75,9 +74,7 @@ class _Settling:
         each, walls, roster = self.sampled[:, :, None], self.plan.walls, self.roster
         place = walls.local(each.centre)
         gap = -place.imag - each.depth / 2
-        behind = ((each.axis * walls.axis.conj()).real > np.cos(MAX_TURN)) & (
-            abs(place.real) < walls.width / 2 + 0.15
-        )
+        behind = ((each.axis * walls.axis.conj()).real > np.cos(MAX_TURN)) & (abs(place.real) < walls.width / 2 + 0.15)
         overhang = np.maximum(0, abs(place.real) + (each.width - walls.width) / 2)
         misfit = np.where(behind, abs(gap) + 0.3 * overhang, np.inf)
         wall = walls[misfit.argmin(axis=2)]
@@ -94,11 +91,7 @@ class _Settling:
         if len(rows := np.flatnonzero(self.roster.cornered)):
             boxes = self.boxes[:, rows]
             sides = np.array([-1, 1])[:, None, None] * boxes.axis
-            gaps = (
-                cast(np.broadcast_to(boxes.centre, sides.shape), sides, self.plan.walls)
-                - boxes.width / 2
-                - WALL_GAP
-            )
+            gaps = cast(np.broadcast_to(boxes.centre, sides.shape), sides, self.plan.walls) - boxes.width / 2 - WALL_GAP
             slide = np.where(gaps[0] < gaps[1], gaps[0] * sides[0], gaps[1] * sides[1])
             self._move(rows, boxes.centre + slide, boxes.axis, backed[:, rows])
 
@@ -162,9 +155,7 @@ class _Settling:
         )
         aligned = (things.axis * supports.axis.conj()).real > np.cos(MAX_TURN)
         lifted = abs(things.bottom - supports.top) < MAX_SHIFT
-        resting = self._move(
-            rows, supports.world(x + 1j * y), np.where(aligned, supports.axis, things.axis), lifted
-        )
+        resting = self._move(rows, supports.world(x + 1j * y), np.where(aligned, supports.axis, things.axis), lifted)
         self.boxes.bottom[:, rows] = np.where(resting, supports.top, things.bottom)
         self.resting[:, rows] = resting
         self._follow(rows, leader, resting)
@@ -173,19 +164,15 @@ class _Settling:
         boxes, roster, ceiling = self.boxes, self.roster, self.plan.height
         hanging, on_wall = roster.mounted[Mount.CEILING], roster.mounted[Mount.WALL]
         # A lamp whose size is free keeps its sampled height above the floor, and gets the cord that this takes.
-        corded = (
-            hanging & ~roster.sized & roster.movable & (roster.each(lambda kind: kind.bond) == Bond.ABOVE)
-        )
-        boxes.height[...] = np.where(
-            corded, (ceiling - boxes.bottom.clip(1.5, 2.3)).clip(0.2, None), boxes.height
-        )
+        corded = hanging & ~roster.sized & roster.movable & (roster.each(lambda kind: kind.bond) == Bond.ABOVE)
+        boxes.height[...] = np.where(corded, (ceiling - boxes.bottom.clip(1.5, 2.3)).clip(0.2, None), boxes.height)
         boxes.height[...] = np.where(roster.sized, boxes.height, np.minimum(boxes.height, ceiling - 0.02))
         bottom = np.select(
             [hanging, on_wall],
             [ceiling - boxes.height, boxes.bottom.clip(0.3, ceiling - boxes.height - 0.01)],
             0,
         )
-        boxes.bottom[...] = np.where(roster.movable & ~self.resting, bottom, boxes.bottom)
+        boxes.bottom[...] = np.where(roster.shifts & ~self.resting, bottom, boxes.bottom)
 
     def _centre_wall_pieces(self) -> None:
         """A picture or mirror that hangs nearly over the middle of a piece hangs exactly there."""
@@ -212,12 +199,10 @@ class _Settling:
 
         root = with_building(np.take_along_axis(self.leader, self.leader, axis=1), count - 1)
         root += np.repeat(np.arange(len(boxes)) * count, count)
-        ease = with_building(self.roster.movable / (0.3 + boxes.width * boxes.depth), 0)
+        ease = with_building(self.roster.shifts / (0.3 + boxes.width * boxes.depth), 0)
         normal = with_building(backed * boxes.front, 0)
         owners = layout * count + contacts.owner[np.stack([contacts.first[pair], contacts.second[pair]])]
-        movers = np.where(
-            root[owners[0]] == root[owners[1]], owners, root[owners]
-        )  # within a group, each for itself
+        movers = np.where(root[owners[0]] == root[owners[1]], owners, root[owners])  # within a group, each for itself
         own = np.zeros(len(root), complex)
         follows = root != np.arange(len(root))
         start = a.centre.copy(), b.centre.copy()
@@ -230,16 +215,10 @@ class _Settling:
             depth, direction = escapes(a[hit], b[hit])
             depth += MARGIN - allowed[hit]
             pushed = movers[:, None, hit]
-            willing = ease[pushed] * (
-                1 - 0.97 * (direction * normal[pushed].conj()).real ** 2
-            )  # [2, 4, hits]
+            willing = ease[pushed] * (1 - 0.97 * (direction * normal[pushed].conj()).real ** 2)  # [2, 4, hits]
             total = willing.sum(axis=0) + 1e-9
             best = (depth / np.sqrt(total)).argmin(axis=0), np.arange(len(hit))
-            push = (
-                (depth.clip(0, MAX_SHIFT) * direction / total)[best]
-                * willing[:, best[0], best[1]]
-                * [[1], [-1]]
-            )
+            push = (depth.clip(0, MAX_SHIFT) * direction / total)[best] * willing[:, best[0], best[1]] * [[1], [-1]]
             own = own + _strongest(movers[:, hit].ravel(), push.ravel(), len(own))
             shift = own + follows * own[root]
             a.centre[...], b.centre[...] = start[0] + shift[owners[0]], start[1] + shift[owners[1]]

@@ -47,11 +47,7 @@ class Walkways:
         if not len(parts):
             return np.flatnonzero(suspects)[np.argsort(importance[suspects])[:1]]
         main = parts[shapely.area(parts).argmax()]
-        pockets = parts[
-            shapely.dwithin(parts[:, None], lost, self.radius + ARM).any(axis=1) & (parts != main)
-        ]
+        pockets = parts[shapely.dwithin(parts[:, None], lost, self.radius + ARM).any(axis=1) & (parts != main)]
         cut_off = shapely.geometrycollections(pockets if len(pockets) else lost)
-        detour = shapely.distance(footprints[suspects], main) + shapely.distance(
-            footprints[suspects], cut_off
-        )
+        detour = shapely.distance(footprints[suspects], main) + shapely.distance(footprints[suspects], cut_off)
         return np.flatnonzero(suspects)[np.argsort(detour + 0.02 * importance[suspects])[:1]]

@@ -49,9 +49,7 @@ class PlanEncoder(nn.Module):
     def forward(self, plan: Tensor) -> Tensor:
         off_centre = plan[..., :2].norm(dim=-1, keepdim=True)
         lengths = torch.cat([plan[..., 4:6], off_centre, plan[..., SURROUNDINGS]], -1).clamp(0, 12)
-        tokens = self.kind(plan[..., KIND].long()) + self.measures(
-            torch.cat([lengths - 2.5, 3 * lengths.tanh()], -1)
-        )
+        tokens = self.kind(plan[..., KIND].long()) + self.measures(torch.cat([lengths - 2.5, 3 * lengths.tanh()], -1))
         return _norm(tokens + self.mix(tokens))
 
 
@@ -137,6 +135,4 @@ class NoiseEncoder(nn.Module):
     def forward(self, sigma: Tensor, room: Tensor) -> Tensor:
         level, (spread, height, area) = sigma.log(), room.expand(len(sigma), -1).unbind(-1)
         waves = [level, (1.5 * level).sin(), (1.5 * level).cos(), (sigma / spread).tanh()]
-        return self.mix(
-            torch.stack([*waves, spread.log(), 2 * (height.clamp(max=4) - 2.6), (area / 20).log()], -1)
-        )
+        return self.mix(torch.stack([*waves, spread.log(), 2 * (height.clamp(max=4) - 2.6), (area / 20).log()], -1))

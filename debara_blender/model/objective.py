@@ -14,13 +14,9 @@ def interchangeable(clean: Tensor, condition: Condition) -> Tensor:
     return (given[:, :, None] == given[:, None]).all(-1)
 
 
-def chamfer(
-    predicted: Tensor, target: Tensor, alike: Tensor, present: Tensor, scale: Tensor | float = 1.0
-) -> Tensor:
+def chamfer(predicted: Tensor, target: Tensor, alike: Tensor, present: Tensor, scale: Tensor | float = 1.0) -> Tensor:
     """[B]: the squared distance from each box to its nearest match, averaged over both directions."""
-    offsets = (predicted[:, :, None] - target[:, None]) * (
-        scale[:, :, None] if isinstance(scale, Tensor) else scale
-    )
+    offsets = (predicted[:, :, None] - target[:, None]) * (scale[:, :, None] if isinstance(scale, Tensor) else scale)
     cost = offsets.square().sum(-1) + KAPPA * ~alike
     nearest = cost.amin(2) + cost.amin(1)
     return (nearest * present).sum(1) / (2 * present.sum(1))

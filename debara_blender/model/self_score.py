@@ -10,7 +10,7 @@ from .condition import Condition
 from .objective import chamfer
 from .sampler import Denoise
 
-SIGMAS = (0.15, 0.6)  # the trials span these levels: a misplaced piece shows, and the room is still there
+SIGMAS = (0.3, 0.7)  # the trials span these levels: a misplaced piece shows, and the room is still there
 
 
 @torch.inference_mode()
@@ -23,9 +23,7 @@ def self_scores(
     """
     count, device = len(layouts), layouts.device
     sigma = torch.linspace(*SIGMAS, trials, device=device).repeat_interleave(count)
-    noise = (
-        torch.randn(trials, *layouts.shape[1:], generator=generator).to(device).repeat_interleave(count, 0)
-    )
+    noise = torch.randn(trials, *layouts.shape[1:], generator=generator).to(device).repeat_interleave(count, 0)
     clean, categories = layouts.repeat(trials, 1, 1), condition.categories.repeat(trials, 1)
     known = torch.zeros_like(clean, dtype=torch.bool)
     known[..., SIZE] = True  # the layout is on trial, not the choice of sizes

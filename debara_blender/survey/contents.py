@@ -39,9 +39,7 @@ class Found:
 def piece_in(box: Boxes, category: str, level: float) -> Piece:
     x, y, _, _, bottom, width, depth, height = box.data.round(4).tolist()
     above = round(bottom - level, 4) if bottom - level > 0.015 else 0.0
-    return Piece(
-        category, (width, depth, height), (x, y, above), round(float(np.degrees(np.angle(box.axis))), 3) % 360
-    )
+    return Piece(category, (width, depth, height), (x, y, above), round(float(np.degrees(np.angle(box.axis))), 3) % 360)
 
 
 def standing_in(items: list[Item], floor: Polygon, level: float, height: float) -> list[Item]:
@@ -81,11 +79,7 @@ def _assign_riders(found: list[Found], loose: list[Found], level: float) -> None
     carriers = [f for f in found if f.item.kind and f.item.kind.mount is not Mount.FLAT]
     things = [
         *loose,
-        *(
-            f
-            for f in found
-            if f.item.kind and f.box.bottom > level + 0.1 and f.item.kind.mount is not Mount.CEILING
-        ),
+        *(f for f in found if f.item.kind and f.box.bottom > level + 0.1 and f.item.kind.mount is not Mount.CEILING),
     ]
     if not (carriers and things):
         return
@@ -102,10 +96,7 @@ def _assign_riders(found: list[Found], loose: list[Found], level: float) -> None
     )
     holds &= raised | (above.top < below.top + 0.5)
     hung = np.array(
-        [
-            f.item.kind is not None and f.item.kind.mount is Mount.WALL and not f.item.kind.rests_on
-            for f in things
-        ]
+        [f.item.kind is not None and f.item.kind.mount is Mount.WALL and not f.item.kind.rests_on for f in things]
     )
     holds &= ~hung[:, None] | (abs(above.bottom - below.top) < 0.04)
     rank = np.where(holds, below.width * below.depth + 10 * (abs(above.bottom - below.top) < 0.04), 0)
@@ -115,9 +106,7 @@ def _assign_riders(found: list[Found], loose: list[Found], level: float) -> None
     for thing in sorted(loose, key=lambda thing: float(thing.box.bottom)):  # a cup on a book on a table
         if thing.carrier is None and thing.box.bottom > level + 0.1:
             under = (abs(above.top - thing.box.bottom) < 0.03) & (above.distance(thing.box.centre) == 0)
-            thing.carrier = next(
-                (things[i].carrier for i in np.flatnonzero(under) if things[i].carrier), None
-            )
+            thing.carrier = next((things[i].carrier for i in np.flatnonzero(under) if things[i].carrier), None)
     for thing in things:
         if thing.carrier:
             thing.carrier.riders.append(thing)
@@ -132,29 +121,17 @@ def _clustered(things: list[Found], floor: Polygon, level: float) -> list[Found]
         things, shapely.intersects(inner, Boxes.join(t.box for t in things).footprints()), strict=True
     ):
         box, boxes = thing.box, Boxes.join(cluster.box for cluster in clusters)
-        touching = (
-            (penetration(box, boxes) > -0.03)
-            & (box.bottom < boxes.top + 0.03)
-            & (boxes.bottom < box.top + 0.03)
-        )
+        touching = (penetration(box, boxes) > -0.03) & (box.bottom < boxes.top + 0.03) & (boxes.bottom < box.top + 0.03)
         for cluster in (clusters[index] for index in np.flatnonzero(touching)):
             both = Boxes.join([cluster.box, box])
-            joint = box_along(
-                both.corners().ravel(), complex(cluster.box.axis), both.bottom.min(), both.top.max()
-            )
+            joint = box_along(both.corners().ravel(), complex(cluster.box.axis), both.bottom.min(), both.top.max())
             if joint.width * joint.depth < 1.3 * (both.width * both.depth).sum() + 0.1:
                 cluster.box, cluster.piece = joint, piece_in(joint, "obstacle", level)
                 cluster.parts += [thing.item, *thing.parts]
                 break
         else:
-            large = (
-                max(box.width, box.depth) > 0.35 and box.height > 0.3
-            )  # a picture matters, a switch does not
-            if (
-                (matters or large)
-                and box.bottom < level + HEAD_HEIGHT + 0.3
-                and len(clusters) < MOST_OBSTACLES
-            ):
+            large = max(box.width, box.depth) > 0.35 and box.height > 0.3  # a picture matters, a switch does not
+            if (matters or large) and box.bottom < level + HEAD_HEIGHT + 0.3 and len(clusters) < MOST_OBSTACLES:
                 clusters.append(thing)
     return clusters
 
@@ -162,9 +139,7 @@ def _clustered(things: list[Found], floor: Polygon, level: float) -> list[Found]
 def traced_obstacles(soup: Soup, triangles: Array, floor: Polygon, level: float) -> list[Boxes]:
     """Boxes around whatever of these triangles is in the room: stairs, and furniture joined to the building's mesh."""
     left, low, right, high = floor.bounds
-    triangles = triangles[
-        (soup.high[triangles] > level + 0.12) & (soup.low[triangles] < level + HEAD_HEIGHT - 0.1)
-    ]
+    triangles = triangles[(soup.high[triangles] > level + 0.12) & (soup.low[triangles] < level + HEAD_HEIGHT - 0.1)]
     xy = soup.xy[:, triangles]
     near = (
         (xy.real.max(axis=0) > left)
@@ -192,16 +167,14 @@ def traced_obstacles(soup: Soup, triangles: Array, floor: Polygon, level: float)
     np.minimum.at(bottoms, cell, z)
     np.maximum.at(tops, cell, z)
     places[cell] = np.round(points / CELL) * CELL * axis
-    kept = shapely.contains_xy(
-        floor.buffer(-SKIRTING - CELL / 2, join_style="mitre"), places.real, places.imag
-    ) & (tops > 0.12)
+    kept = shapely.contains_xy(floor.buffer(-SKIRTING - CELL / 2, join_style="mitre"), places.real, places.imag) & (
+        tops > 0.12
+    )
     kept &= bottoms < HEAD_HEIGHT - 0.1
     places, bottoms, tops = places[kept], bottoms[kept], tops[kept]
 
     boxes = []
-    for blob in shapely.get_parts(
-        shapely.union_all(Boxes.of(places, axis, 1.3 * CELL, 1.3 * CELL).footprints())
-    ):
+    for blob in shapely.get_parts(shapely.union_all(Boxes.of(places, axis, 1.3 * CELL, 1.3 * CELL).footprints())):
         for box in cover(Polygon(blob.exterior), axis):
             within = box.distance(places) == 0
             if within.sum() > 2:
@@ -222,8 +195,6 @@ def cover(area: shapely.Geometry, axis: complex, splits: int = 3) -> list[Boxes]
         return [box]
     along = 1 if box.width > box.depth else 1j
     sides = np.array([-1, 1]) * along * max(box.width, box.depth) / 4
-    halves = Boxes.of(
-        box.world(sides), box.axis, box.width / (1 + (along == 1)), box.depth / (1 + (along == 1j))
-    )
+    halves = Boxes.of(box.world(sides), box.axis, box.width / (1 + (along == 1)), box.depth / (1 + (along == 1j)))
     parts = shapely.get_parts(shapely.intersection(area, halves.footprints()))
     return [piece for part in parts if part.area > 1e-3 for piece in cover(part, axis, splits - 1)]

@@ -24,9 +24,7 @@ class Item:
     scale: float
     role: Role | None = None
     kind: Category | None = None
-    wrappers: list[Shape] = field(
-        default_factory=list
-    )  # empties above it that hold nothing else, innermost first
+    wrappers: list[Shape] = field(default_factory=list)  # empties above it that hold nothing else, innermost first
 
     @property
     def keys(self) -> list[str]:
@@ -74,25 +72,19 @@ def _combine(shape: Shape, parts: list[Item], scale: float) -> list[Item]:
         return loose
 
     apart = _stand_apart(own, parts, named)
-    whole = Item(
-        shape, own + [member for part in parts if part not in apart for member in part.members], scale, role
-    )
+    whole = Item(shape, own + [member for part in parts if part not in apart for member in part.members], scale, role)
     if shape.category and not shape.role:
         whole.kind = CATALOGUE.get(shape.category)
     elif not shape.role:
         span = np.ptp(whole.bounds, axis=0)
-        if (
-            span.max() > LARGEST_PIECE
-            or (sum(part.role is role for part in parts if part.role) > 1
-            and span[:2].max() > 3)
+        if span.max() > LARGEST_PIECE or (
+            sum(part.role is role for part in parts if part.role) > 1 and span[:2].max() > 3
         ):
             return loose  # a folder of things, such as 'Doors'
         box = whole.box
         size = float(box.width), float(box.depth), float(box.height)
         is_opening = role and size[2] > (1.5 if role is Role.DOOR else 0.3) and max(size[:2]) > 0.3
-        whole.kind = (
-            recognise(shape.names, size) if named and not (is_opening and min(size[:2]) < 0.33) else None
-        )
+        whole.kind = recognise(shape.names, size) if named and not (is_opening and min(size[:2]) < 0.33) else None
         whole.role = None if whole.kind else role
         if _is_a_row_of(whole, parts) or not (whole.kind or is_opening):
             return loose  # such as a cupboard's door, or a bed's drawer
@@ -110,8 +102,7 @@ def _stand_apart(own: list[Shape], parts: list[Item], named: tuple[Category, ...
         part
         for part in others
         if part.root.category
-        or (part.kind
-        and part.kind.tucks_under)
+        or (part.kind and part.kind.tucks_under)
         or ((middle := part.bounds.mean(axis=0)) < low).any()
         or (middle > high).any()
     ]

@@ -40,19 +40,14 @@ def measure(root: Shape, members: list[Shape], scale: float) -> Boxes:
     return box_along(points, axis, vertices[:, 2].min(), vertices[:, 2].max())
 
 
-def face_front(
-    root: Shape, members: list[Shape], scale: float, box: Boxes, kind: Category, walls: Boxes
-) -> Boxes:
+def face_front(root: Shape, members: list[Shape], scale: float, box: Boxes, kind: Category, walls: Boxes) -> Boxes:
     """The box, turned so that its front is the piece's: away from the backrest and the wall, towards the detail."""
     corners = (
-        np.concatenate([s.vertices[s.triangles[:: len(s.triangles) // MOST_SAMPLES + 1]] for s in members])
-        * scale
+        np.concatenate([s.vertices[s.triangles[:: len(s.triangles) // MOST_SAMPLES + 1]] for s in members]) * scale
     )
     if root.turn is not None or not len(corners):
         return box
-    areas = (
-        np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1) + 1e-12
-    )
+    areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1) + 1e-12
     middles = corners.mean(axis=1)
     places = middles[:, 0] + 1j * middles[:, 1] - box.centre
     upper = areas * ((corners[..., 2] - box.bottom) / box.height - 0.6).clip(0).mean(axis=1) ** 2 + 1e-15
@@ -63,8 +58,7 @@ def face_front(
         axes = np.append(axes, -1j * backrest / abs(backrest))
     vertices = np.concatenate([shape.vertices for shape in members]) * scale
     options = Boxes.join(
-        box_along(vertices[:, 0] + 1j * vertices[:, 1], axis, float(box.bottom), float(box.top))
-        for axis in axes
+        box_along(vertices[:, 0] + 1j * vertices[:, 1], axis, float(box.bottom), float(box.top)) for axis in axes
     )
 
     def forwards(offset: complex) -> Array:
@@ -76,11 +70,7 @@ def face_front(
     if kind.name in _WITH_A_BACKREST:
         scores -= 4 * forwards(backrest)
     else:
-        scores += 1.2 * forwards(
-            complex(places.mean())
-        )  # handles and doors take more triangles than a back panel
+        scores += 1.2 * forwards(complex(places.mean()))  # handles and doors take more triangles than a back panel
     if kind.stance is not Stance.FREE:
-        scores += 0.9 * (
-            walls.distance(options.world(0.5j * options.depth)[:, None]).min(axis=1, initial=1) < 0.15
-        )
+        scores += 0.9 * (walls.distance(options.world(0.5j * options.depth)[:, None]).min(axis=1, initial=1) < 0.15)
     return options[scores.argmax()]

@@ -66,9 +66,7 @@ def misfit(category: Category, size: Size) -> float:
     low, high = np.array(category.smallest), np.array(category.largest)
     sizes = np.array([size, (size[1], size[0], size[2])])
     # Thin sides differ by centimetres, not by ratios.
-    return float(
-        np.maximum((low + 0.1) / (sizes + 0.1), (sizes + 0.1) / (high + 0.1)).max(axis=1).clip(1).min()
-    )
+    return float(np.maximum((low + 0.1) / (sizes + 0.1), (sizes + 0.1) / (high + 0.1)).max(axis=1).clip(1).min())
 
 
 def recognise(names: tuple[str, ...], size: Size) -> Category | None:
@@ -82,12 +80,8 @@ def recognise(names: tuple[str, ...], size: Size) -> Category | None:
             meant = len(phrase) == len(matches[0][0]) and (rank == 0 or len(phrase) > 1)
             options.append((misfit(category, size) + 0.05 * rank + (0 if meant else 0.6), category))
             doubt = 0.1 if category.family and len(phrase) == 1 and phrase[0] in _VAGUE else 0.85
-            kin = [
-                other for other in CATALOGUE.values() if category.family and other.family == category.family
-            ]
-            options += [
-                (misfit(other, size) + 0.05 * rank + doubt + (0 if meant else 0.4), other) for other in kin
-            ]
+            kin = [other for other in CATALOGUE.values() if category.family and other.family == category.family]
+            options += [(misfit(other, size) + 0.05 * rank + doubt + (0 if meant else 0.4), other) for other in kin]
         if options and (best := min(options, key=lambda option: option[0]))[0] <= TOLERANCE:
             return best[1]
     return None

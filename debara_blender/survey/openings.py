@@ -44,19 +44,10 @@ class Elevations:
         left, low, right, high = band.bounds
         # A long face can run along several rooms, and have its middle in none of them.
         long = abs(soup.xy[:, near] - middles).max(axis=0) > 0.05
-        boxed = (
-            ~long
-            & (middles.real > left)
-            & (middles.real < right)
-            & (middles.imag > low)
-            & (middles.imag < high)
-        )
+        boxed = ~long & (middles.real > left) & (middles.real < right) & (middles.imag > low) & (middles.imag < high)
         boxed[boxed] = shapely.contains_xy(band, middles[boxed].real, middles[boxed].imag)
         near = near[long | boxed]
-        pairs = [
-            self._in_plane(soup, near, index, level + min(height - 0.1, 2.36))
-            for index in range(len(self.walls))
-        ]
+        pairs = [self._in_plane(soup, near, index, level + min(height - 0.1, 2.36)) for index in range(len(self.walls))]
         triangle, wall = (
             np.concatenate(pairs),
             np.repeat(np.arange(len(pairs)), [len(pair) for pair in pairs]),
@@ -64,32 +55,25 @@ class Elevations:
         self.triangles = triangle
 
         first, last = (
-            np.ceil((z[triangle] - level) / ROW - 0.5).clip(0, rows).astype(int)
-            for z in (soup.low, soup.high)
+            np.ceil((z[triangle] - level) / ROW - 0.5).clip(0, rows).astype(int) for z in (soup.low, soup.high)
         )
         each = np.repeat(np.arange(len(triangle)), last - first)
         row = np.arange(len(each)) - np.repeat(np.cumsum(last - first) - last, last - first)
         wall = wall[each]
         along = self.walls[wall].local(np.stack(soup.cut(triangle[each], level + (row + 0.5) * ROW))).real
-        columns = np.sort(
-            np.round((along + self.walls.width[wall] / 2) / COLUMN).clip(0, self._counts[wall]), axis=0
-        )
+        columns = np.sort(np.round((along + self.walls.width[wall] / 2) / COLUMN).clip(0, self._counts[wall]), axis=0)
         cells = row * (self._counts + 1).sum() + self._firsts[wall] + columns.astype(int)
         size = rows * (self._counts + 1).sum()
-        self.solid = (
-            np.bincount(cells[0], minlength=size) - np.bincount(cells[1], minlength=size)
-        ).cumsum().reshape(rows, -1) > 0
+        self.solid = (np.bincount(cells[0], minlength=size) - np.bincount(cells[1], minlength=size)).cumsum().reshape(
+            rows, -1
+        ) > 0
 
     def _in_plane(self, soup: Soup, triangles: Array, index: int, top: float) -> Array:
         wall = self.walls[index]
         triangles = triangles[abs(wall.local(soup.xy[0, triangles]).imag) < 3 * IN_PLANE]
         local = wall.local(soup.xy[:, triangles])
-        beside = (local.real.max(axis=0) > 0.02 - wall.width / 2) & (
-            local.real.min(axis=0) < wall.width / 2 - 0.02
-        )
-        near = (
-            beside & (abs(local.imag).max(axis=0) < 3 * IN_PLANE) & (abs(local.imag).min(axis=0) < IN_PLANE)
-        )
+        beside = (local.real.max(axis=0) > 0.02 - wall.width / 2) & (local.real.min(axis=0) < wall.width / 2 - 0.02)
+        near = beside & (abs(local.imag).max(axis=0) < 3 * IN_PLANE) & (abs(local.imag).min(axis=0) < IN_PLANE)
         triangles, offsets = triangles[near], np.round(local.imag.mean(axis=0)[near] / FLUSH)
         # The wall's own faces are in the planes found at its foot or its top; a sash may be all but flush with them.
         planes = offsets[(soup.low[triangles] < self.level + 0.3) | (soup.high[triangles] > top)]
@@ -110,17 +94,12 @@ class Elevations:
         gaps = []
         for role, columns in ((Role.DOOR, doors), (Role.WINDOW, windows)):
             columns[self._firsts + self._counts] = False
-            for first, end in (
-                np.flatnonzero(np.diff(columns, prepend=False, append=False)).reshape(-1, 2).tolist()
-            ):
+            for first, end in np.flatnonzero(np.diff(columns, prepend=False, append=False)).reshape(-1, 2).tolist():
                 index = int(np.searchsorted(self._firsts, first, "right")) - 1
                 wall = self.walls[index]
                 start, stop = (np.array([first, end]) - self._firsts[index]) * COLUMN - wall.width / 2
                 inner = wall.world(np.linspace(start, stop, 5)[1:-1])
-                if (
-                    stop - start >= NARROWEST
-                    and shapely.dwithin(solid_walls, shapely.points(as_xy(inner)), 0.02).all()
-                ):
+                if stop - start >= NARROWEST and shapely.dwithin(solid_walls, shapely.points(as_xy(inner)), 0.02).all():
                     sill = open_rows[:, first:end].argmax(axis=0).min() * ROW * (role is Role.WINDOW)
                     gaps.append(Gap(role, index, start, min(stop, wall.width / 2), sill))
         return gaps
@@ -137,9 +116,7 @@ class Elevations:
         end = np.minimum(corners.real.max(axis=1), walls.width / 2)
         off = np.maximum(corners.imag.min(axis=1), -corners.imag.max(axis=1)).clip(0)
         fits = (off < 0.45) & (end - start > np.maximum(0.3, 0.6 * np.ptp(corners.real, axis=1)))
-        fits &= (np.ptp(corners.real, axis=1) > 0.6 * np.ptp(corners.imag, axis=1)) & (
-            corners.imag.max(axis=1) > -0.3
-        )
+        fits &= (np.ptp(corners.real, axis=1) > 0.6 * np.ptp(corners.imag, axis=1)) & (corners.imag.max(axis=1) > -0.3)
         if not fits.any():
             return None
         index = int(np.where(fits, off - 0.1 * (end - start), np.inf).argmin())
@@ -169,14 +146,10 @@ def openings(elevations: Elevations, gaps: list[Gap], items: list[Item]) -> dict
         start, end = as_xy(elevations.walls[gap.wall].world(np.array([gap.start, gap.end]))).round(4).tolist()
         return Opening(tuple(start), tuple(end), round(float(gap.sill), 3))
 
-    return {
-        role: tuple(opening(gap) for gap in kept if gap.role is role) for role in (Role.DOOR, Role.WINDOW)
-    }
+    return {role: tuple(opening(gap) for gap in kept if gap.role is role) for role in (Role.DOOR, Role.WINDOW)}
 
 
 def _same_place(walls: Boxes, gap: Gap, other: Gap) -> bool:
     ends = walls[other.wall].local(walls[gap.wall].world(np.array([gap.start, gap.end])))
     shared = min(ends.real.max(), other.end) - max(ends.real.min(), other.start)
-    return bool(
-        abs(ends.imag).max() < 0.08 and shared > 0.4 * min(gap.end - gap.start, other.end - other.start)
-    )
+    return bool(abs(ends.imag).max() < 0.08 and shared > 0.4 * min(gap.end - gap.start, other.end - other.start))

@@ -34,8 +34,7 @@ class Soup:
         xy, z = self.xy[order, triangles], self.z[order, triangles]
         with np.errstate(divide="ignore", invalid="ignore"):
             long, lower, upper = (
-                xy[a] + (xy[b] - xy[a]) * ((heights - z[a]) / (z[b] - z[a]))
-                for a, b in ((0, 2), (0, 1), (1, 2))
+                xy[a] + (xy[b] - xy[a]) * ((heights - z[a]) / (z[b] - z[a])) for a, b in ((0, 2), (0, 1), (1, 2))
             )
         return long, np.where(heights < z[1], lower, upper)
 
@@ -47,9 +46,7 @@ class Soup:
         crossing = self.crossing(height)
         ends = np.stack(self.cut(crossing if among is None else crossing[among[crossing]], height), axis=1)
         spots = shapely.line_interpolate_point(outline, np.linspace(0, 1, 80), normalized=True)
-        return len(
-            set(shapely.STRtree(shapely.linestrings(as_xy(ends))).query(spots, "dwithin", 0.03)[0])
-        ) / len(spots)
+        return len(set(shapely.STRtree(shapely.linestrings(as_xy(ends))).query(spots, "dwithin", 0.03)[0])) / len(spots)
 
     def wall_span(self) -> tuple[float, float] | None:
         """The heights between which most upright faces stand. A chimney or a stray cube does not stretch it."""
@@ -115,7 +112,5 @@ class Soup:
         )
         face, line = shapely.STRtree(lines).query(rays, "intersects")
         winding = np.bincount(face, (net * np.sign(np.diff(outline.imag)[:, 0]))[line], len(faces))
-        grown = shapely.buffer(
-            faces[winding != 0], 0.015, join_style="mitre"
-        )  # across the joints of boards and tiles
+        grown = shapely.buffer(faces[winding != 0], 0.015, join_style="mitre")  # across the joints of boards and tiles
         return shapely.union_all(grown).buffer(-0.015, join_style="mitre").simplify(0.002)

@@ -54,11 +54,7 @@ def architecture(items: list[Item], scene_scale: float) -> list[Shape]:
         )
 
     unknown = (item.root for item in items if not (item.role or item.kind))
-    return [
-        shape
-        for shape in unknown
-        if len(shape.triangles) and not (len(shape.triangles) == 12 and is_block(shape))
-    ]
+    return [shape for shape in unknown if len(shape.triangles) and not (len(shape.triangles) == 12 and is_block(shape))]
 
 
 def _is_stout(shape: Shape) -> bool:
@@ -112,25 +108,19 @@ def find_spaces(soup: Soup, also_at: tuple[float, ...] = (), cut_away: bool = Fa
         height = min(above) - level if above else 0.0
         if cut_away and span and 0.5 < span[1] - level <= span[1] - span[0] + 0.03 < HEADROOM:
             height = span[1] - level
-        for space in _storey(
-            soup, ground_at(level), level, height, needs_floor=not (span and level < span[0] + STEP)
-        ):
+        for space in _storey(soup, ground_at(level), level, height, needs_floor=not (span and level < span[0] + STEP)):
             spaces = _admit(space, spaces)
     walled = [space for space in spaces if space.walled > 0.45 and not space.doubtful]
     beside = {space.level for space in walled}
     return [
         replace(space, doubtful=True)
-        if walled
-        and space not in walled
-        and (space.level not in beside or space.floor.dwithin(space.walls, 0.3))
+        if walled and space not in walled and (space.level not in beside or space.floor.dwithin(space.walls, 0.3))
         else space
         for space in spaces
     ]
 
 
-def _storey(
-    soup: Soup, ground: shapely.Geometry, level: float, height: float, needs_floor: bool
-) -> list[Space]:
+def _storey(soup: Soup, ground: shapely.Geometry, level: float, height: float, needs_floor: bool) -> list[Space]:
     walls = solid_walls(wall_lines(soup, level, height)) if height else Polygon()
     shapely.prepare(walls)
 
@@ -152,27 +142,20 @@ def _storey(
     hull = walls.convex_hull
     if not cells and not needs_floor and hull.area > SMALLEST_ROOM and not 0 < ground.area < 3 * hull.area:
         # A set with a wall left out for the camera, on no floor or on a ground plane.
-        spaces += [
-            s
-            for s in map(space, clear_of(hull.buffer(-2 * SKIN, join_style="mitre"), walls))
-            if s.walled > 0.6
-        ]
+        spaces += [s for s in map(space, clear_of(hull.buffer(-2 * SKIN, join_style="mitre"), walls)) if s.walled > 0.6]
     for floor in clear_of(rest.buffer(-SKIN, join_style="mitre"), walls):
         spaces.append(
             space(
                 floor,
                 doubtful=any(
-                    not other.doubtful and other.floor.dwithin(floor, 1)
-                    for other in spaces
-                    if other.walled > 0.6
+                    not other.doubtful and other.floor.dwithin(floor, 1) for other in spaces if other.walled > 0.6
                 ),
             )
         )
     return [
         s
         for s in spaces
-        if s.floor.area >= SMALLEST_ROOM
-        and np.ptp(np.reshape(s.floor.bounds, (2, 2)), axis=0).max() <= MAX_SPAN
+        if s.floor.area >= SMALLEST_ROOM and np.ptp(np.reshape(s.floor.bounds, (2, 2)), axis=0).max() <= MAX_SPAN
     ]
 
 

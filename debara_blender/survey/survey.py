@@ -29,9 +29,7 @@ from .shapes import Role, Shape
 from .soup import Soup
 from .spaces import HEADROOM, Space, architecture, find_spaces, is_convincing, likely_scale, scale_from_floor
 
-NO_ROOM = (
-    "No room found. Select a floor mesh or its walls (or faces in Edit Mode, or a closed curve) and try again"
-)
+NO_ROOM = "No room found. Select a floor mesh or its walls (or faces in Edit Mode, or a closed curve) and try again"
 ROOM_HEIGHT_LIMIT = 30.0
 
 
@@ -90,9 +88,7 @@ class Building:
         # A wall lies outside the floor; a wardrobe that backs on to it lies within.
         inner, walling = floor.buffer(-0.05), facing > 0
         for index in np.flatnonzero(walling & (bounds[:, 1, 2] < level + space.height - 0.1)):
-            walling[index] = not shapely.contains_xy(
-                inner, soup.shapes[index].vertices[:, :2] * self.scale
-            ).any()
+            walling[index] = not shapely.contains_xy(inner, soup.shapes[index].vertices[:, :2] * self.scale).any()
         flooring = (
             (flooring > 0.05)
             & shapely.intersects(floor, outlines)
@@ -103,16 +99,12 @@ class Building:
 
         boxes = traced_obstacles(soup, np.flatnonzero(built[soup.owner]), floor, level)
         if space.ground.intersection(floor).area > 0.5 * floor.area:  # a stairwell
-            voids = shapely.get_parts(
-                floor.difference(space.ground).buffer(-0.15).buffer(0.15, join_style="mitre")
-            )
+            voids = shapely.get_parts(floor.difference(space.ground).buffer(-0.15).buffer(0.15, join_style="mitre"))
             covers = [box for void in voids if not void.is_empty for box in cover(void, 1)]
             boxes += [Boxes.of(box.centre, box.axis, box.width, box.depth, level) for box in covers]
         boxes.sort(key=lambda box: -float(box.width * box.depth))
         pieces = tuple(piece_in(box, "obstacle", level) for box in boxes[:MOST_OBSTACLES])
-        walls_reach = (
-            space.height if elevations.wall_height > min(space.height, 4) - 0.1 else elevations.wall_height
-        )
+        walls_reach = space.height if elevations.wall_height > min(space.height, 4) - 0.1 else elevations.wall_height
         height = ceiling or (walls_reach if space.walled > 0.3 and walls_reach >= HEADROOM else None)
         keys = np.array([shape.key for shape in soup.shapes], object)
         gaps = elevations.gaps(space.walls) if space.height else []
@@ -133,9 +125,7 @@ class Building:
         lefts, rights, lows, highs = xs.min(axis=0), xs.max(axis=0), ys.min(axis=0), ys.max(axis=0)
         heights, struck = [], []
         for point in points:
-            near = above[
-                (lefts <= point.real) & (rights >= point.real) & (lows <= point.imag) & (highs >= point.imag)
-            ]
+            near = above[(lefts <= point.real) & (rights >= point.real) & (lows <= point.imag) & (highs >= point.imag)]
             spokes = soup.xy[:, near] - point
             weights = (np.roll(spokes, -1, axis=0).conj() * np.roll(spokes, -2, axis=0)).imag / (
                 2 * soup.plan_area[near]
@@ -159,9 +149,7 @@ def forget_buildings() -> None:
     _recent.clear()
 
 
-def _building(
-    shapes: list[Shape], scale: float, also_at: tuple[float, ...] = (), cut_away: bool = False
-) -> Building:
+def _building(shapes: list[Shape], scale: float, also_at: tuple[float, ...] = (), cut_away: bool = False) -> Building:
     key = (
         scale,
         also_at,
@@ -206,9 +194,7 @@ class Survey:
         """At a wrong scale no furniture is recognised, so here its names alone must keep it out."""
         shapes = self.building.soup.shapes
         unnamed = [shape for shape in shapes if not named_categories(shape.names[:1])]
-        return (
-            self.building if len(unnamed) in (0, len(shapes)) else _building(unnamed, self.scale)
-        ).likely_factor
+        return (self.building if len(unnamed) in (0, len(shapes)) else _building(unnamed, self.scale)).likely_factor
 
     def rooms(self) -> list[Space]:
         return [space for space in self.building.spaces if not space.doubtful]
@@ -227,16 +213,12 @@ class Survey:
         if not spaces:
             raise DebaraError(NO_ROOM)
         soup = self.building.soup
-        chosen = np.isin(
-            soup.owner, [index for index, shape in enumerate(soup.shapes) if shape.key in selected]
-        )
+        chosen = np.isin(soup.owner, [index for index, shape in enumerate(soup.shapes) if shape.key in selected])
         if not chosen.any() or chosen.all():
             return spaces[0]
         for space in spaces:  # a selected floor; part of an open plan, if it is smaller than the room
             lying = soup.lying_at(space.level)
-            lying = lying[
-                chosen[lying] & np.array([_is_flat(shape) for shape in soup.shapes])[soup.owner[lying]]
-            ]
+            lying = lying[chosen[lying] & np.array([_is_flat(shape) for shape in soup.shapes])[soup.owner[lying]]]
             part = max(
                 shapely.get_parts(space.floor.intersection(soup.shadow(lying))),
                 key=lambda p: p.area,
@@ -260,13 +242,8 @@ class Survey:
         """A room whose outline the artist gave, in scene units. Walls that stand on it are cut away."""
         floor, level = shapely.transform(outline, lambda xy: xy * self.scale), level * self.scale
         for space in self.building.spaces:
-            if (
-                abs(space.level - level) < 0.1
-                and (shared := space.floor.intersection(floor)).area > 0.7 * floor.area
-            ):
-                return replace(
-                    space, floor=max(shapely.get_parts(shared), key=lambda part: part.area).simplify(0.003)
-                )
+            if abs(space.level - level) < 0.1 and (shared := space.floor.intersection(floor)).area > 0.7 * floor.area:
+                return replace(space, floor=max(shapely.get_parts(shared), key=lambda part: part.area).simplify(0.003))
         return Space(floor, level, 0.0, Polygon(), floor, 0.0)
 
     def read(self, space: Space) -> Reading:
@@ -274,14 +251,10 @@ class Survey:
         if shapely.get_num_coordinates(floor) > MAX_CORNERS:
             raise DebaraError(f"The room's outline has over {MAX_CORNERS} corners. Select a simpler floor")
         named = [item for item in self.items if item.role in (Role.DOOR, Role.WINDOW)]
-        near = shapely.dwithin(
-            floor, shapely.box(*np.array([i.bounds[:, :2] for i in named]).reshape(-1, 4).T), 0.5
-        )
+        near = shapely.dwithin(floor, shapely.box(*np.array([i.bounds[:, :2] for i in named]).reshape(-1, 4).T), 0.5)
         named = [item for item, close in zip(named, near, strict=True) if close]
         holes = openings(shell.elevations, shell.gaps, named)
-        loose: list[Item] = [
-            item for item in self.items if item.role or item.kind or item.root.key not in shell.built
-        ]
+        loose: list[Item] = [item for item in self.items if item.role or item.kind or item.root.key not in shell.built]
         found = find_contents(standing_in(loose, floor, space.level, shell.height or 3.0), floor, space.level)
         height = shell.height and round(shell.height, 3)
         room = Room(
@@ -308,6 +281,4 @@ def _is_flat(shape: Shape) -> bool:
 def _has_a_floor_below(soup: Soup, space: Space, part: Polygon, chosen: np.ndarray) -> bool:
     """A selected mat lies on the floor; a selected floor does not."""
     lying = soup.lying_at(space.level)
-    return bool(
-        soup.shadow(lying[~chosen[lying]]).intersection(part).area > 0.9 * part.area and part.area < 8
-    )
+    return bool(soup.shadow(lying[~chosen[lying]]).intersection(part).area > 0.9 * part.area and part.area < 8)

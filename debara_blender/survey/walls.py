@@ -26,20 +26,14 @@ def wall_lines(soup: Soup, level: float, height: float) -> Array:
     top = height - 0.08
     sections = [(0.3, _KNEE), (1.8, _HEAD), (min(2.2, top), _LINTEL), (top, _TOP)]
     sections += [(z, _TOP) for z in (2.36, 2.76) if z < top]
-    cuts = [
-        np.stack(soup.cut(soup.crossing(level + z + 1e-4), level + z + 1e-4), axis=1) for z, _ in sections
-    ]
-    lines, seen = _merged(
-        np.concatenate(cuts), np.repeat([flag for _, flag in sections], [len(cut) for cut in cuts])
-    )
+    cuts = [np.stack(soup.cut(soup.crossing(level + z + 1e-4), level + z + 1e-4), axis=1) for z, _ in sections]
+    lines, seen = _merged(np.concatenate(cuts), np.repeat([flag for _, flag in sections], [len(cut) for cut in cuts]))
     lengths = abs(lines[:, 1] - lines[:, 0])
     walls = lines[seen & (_KNEE | _TOP) == _KNEE | _TOP]
     # Over a door as wide as its corridor, a lintel continues no wall. It spans two, which a stair's tread does not.
     lintels = lines[(seen == _LINTEL | _TOP) & (lengths > 0.55) & (lengths < 2.2)]
     others = shapely.multilinestrings(shapely.linestrings(as_xy(walls[abs(walls[:, 1] - walls[:, 0]) > 0.3])))
-    return np.concatenate(
-        [walls, lintels[shapely.dwithin(others, shapely.points(as_xy(lintels)), 0.1).all(axis=1)]]
-    )
+    return np.concatenate([walls, lintels[shapely.dwithin(others, shapely.points(as_xy(lintels)), 0.1).all(axis=1)]])
 
 
 def _merged(segments: Array, flags: Array) -> tuple[Array, Array]:
@@ -58,9 +52,7 @@ def _merged(segments: Array, flags: Array) -> tuple[Array, Array]:
     offset = local.imag.mean(axis=1)
     order = np.lexsort((offset, bearing))
     line = np.empty(len(order), int)
-    line[order] = (
-        (np.diff(bearing[order], prepend=-1) > 0) | (np.diff(offset[order], prepend=0) > 0.003)
-    ).cumsum()
+    line[order] = ((np.diff(bearing[order], prepend=-1) > 0) | (np.diff(offset[order], prepend=0) > 0.003)).cumsum()
     # All the lines are laid end to end on one axis, where merging is a running maximum.
     along = local.real + line[:, None] * (np.ptp(local.real) + 1)
     order = along[:, 0].argsort()
@@ -132,9 +124,7 @@ def _bridges(solid: shapely.Geometry, doorway_by_a_wall: float) -> tuple[Boxes, 
         for ring in shapely.get_rings(part):
             edges = walls_of(Polygon(ring))
             edges.axis[:] *= -1 if ring.is_ccw else 1  # to face away from the solid
-            corner = (
-                abs((edges.axis * np.roll(edges.axis, 1).conj()).imag - (1 if ring.is_ccw else -1)) < 0.25
-            )
+            corner = abs((edges.axis * np.roll(edges.axis, 1).conj()).imag - (1 if ring.is_ccw else -1)) < 0.25
             faces.append(edges)
             ends.append(corner & np.roll(corner, -1) & (edges.width < THICKEST_WALL + 2 * SKIN))
             slender.append(np.maximum(np.roll(edges.width, 1), np.roll(edges.width, -1)) > edges.width + 0.05)
@@ -145,9 +135,7 @@ def _bridges(solid: shapely.Geometry, doorway_by_a_wall: float) -> tuple[Boxes, 
     rays = shapely.linestrings(as_xy(np.stack([starts, starts + WIDEST_GAP * edges.front[sources]], axis=1)))
     lines = shapely.linestrings(as_xy(edges.corners()[:, :2]))
     ray, struck = shapely.STRtree(lines).query(rays, "intersects")
-    gaps = shapely.distance(
-        shapely.points(as_xy(starts[ray])), shapely.intersection(rays[ray], lines[struck])
-    )
+    gaps = shapely.distance(shapely.points(as_xy(starts[ray])), shapely.intersection(rays[ray], lines[struck]))
     order = np.lexsort((gaps, ray))
     nearest = order[np.diff(ray[order], prepend=-1) > 0]
     source, struck, gaps = sources[ray[nearest]], struck[nearest], gaps[nearest]

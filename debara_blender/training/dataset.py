@@ -33,9 +33,7 @@ class Example:
             raise DebaraError("it holds no furniture with a size and a position")
         plan = Plan(room)
         names, fixtures = zip(*((piece.kind.name, piece.kind.fixture) for piece in pieces), strict=True)
-        return cls(
-            *encode_plan(plan), plan.boxes_of(pieces).data.astype(np.float32), names, np.array(fixtures)
-        )
+        return cls(*encode_plan(plan), plan.boxes_of(pieces).data.astype(np.float32), names, np.array(fixtures))
 
 
 class Dataset:

@@ -23,9 +23,7 @@ def single_sample(engine: Engine, room: Room, seed: int) -> tuple[Search, float]
     (raw,) = search.prior.sample([search.start(count=1)], STEPS)
     search.admit(search.settled(raw))
     raw.axis[...] /= abs(raw.axis)
-    return search, float(
-        shapely.area(shapely.difference(raw[0, roster.movable].footprints(), plan.floor)).sum()
-    )
+    return search, float(shapely.area(shapely.difference(raw[0, roster.movable].footprints(), plan.floor)).sum())
 
 
 def evaluate(engine: Engine, rooms: Iterable[Room], seed: int = 0) -> dict[str, float]:
@@ -35,9 +33,7 @@ def evaluate(engine: Engine, rooms: Iterable[Room], seed: int = 0) -> dict[str, 
             continue
         search, outside = single_sample(engine, room, seed)
         answer, faults = engine.generate(room, seed), search.best.faults
-        rows.append(
-            (outside, not (faults & HARD).any(), not faults.any(), not answer.problems, answer.seconds)
-        )
+        rows.append((outside, not (faults & HARD).any(), not faults.any(), not answer.problems, answer.seconds))
     if not rows:
         raise DebaraError("No room lists a piece that could be placed")
     outside_areas, usable, faultless, whole, times = zip(*rows, strict=True)

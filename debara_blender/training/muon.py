@@ -15,9 +15,7 @@ def orthogonalised(matrices: Tensor) -> Tensor:
     wide = wide / (wide.norm(dim=(1, 2), keepdim=True) + 1e-12)
     for _ in range(5):
         gram = wide @ wide.mT
-        wide = torch.baddbmm(
-            wide, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), wide, beta=3.4445
-        )
+        wide = torch.baddbmm(wide, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), wide, beta=3.4445)
     return wide.mT if tall else wide
 
 

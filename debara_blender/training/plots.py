@@ -39,9 +39,7 @@ def _draw_room(axes: Axes, room: Room) -> None:
         axes.fill(*zip(*hole, strict=True), fc="#222")
     for openings, colour in ((room.doors, "#d9480f"), (room.windows, "#4dabf7")):
         for opening in openings:
-            axes.plot(
-                *zip(opening.start, opening.end, strict=True), color=colour, lw=4, solid_capstyle="butt"
-            )
+            axes.plot(*zip(opening.start, opening.end, strict=True), color=colour, lw=4, solid_capstyle="butt")
     for piece in room.pieces:
         _draw_piece(axes, piece)
 

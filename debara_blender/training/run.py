@@ -108,7 +108,5 @@ def _read_checkpoint(path: Path, identity: str, device: torch.device) -> dict:
     except Exception as error:  # unpickling fails in many ways
         raise DebaraError(f"The checkpoint {path} is damaged. Delete it to start again") from error
     if state["identity"] != identity:
-        raise DebaraError(
-            f"{path} is from a run with other rooms or settings. Delete it, or name another output"
-        )
+        raise DebaraError(f"{path} is from a run with other rooms or settings. Delete it, or name another output")
     return state

@@ -57,9 +57,7 @@ class Trainer:
         self.average = copy.deepcopy(model).requires_grad_(False)  # the model that is saved
         self.steps = self.rooms = 0
         named = dict(model.named_parameters())
-        inner = {
-            name for name, p in named.items() if p.ndim == 2 and min(p.shape) >= 32 and "category" not in name
-        }
+        inner = {name for name, p in named.items() if p.ndim == 2 and min(p.shape) >= 32 and "category" not in name}
         self.muon = Muon((p for name, p in named.items() if name in inner), recipe.weight_decay)
         rest = [p for name, p in named.items() if name not in inner]
         self.adam = torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0, foreach=True)

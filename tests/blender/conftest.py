@@ -1,3 +1,8 @@
+import os
+import tempfile
+
+os.environ["BLENDER_USER_RESOURCES"] = tempfile.mkdtemp()  # before bpy reads it
+
 import bpy
 import pytest
 

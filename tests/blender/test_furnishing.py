@@ -10,7 +10,8 @@ from mathutils import Matrix
 from scene_support import active, exported, named, ops, pose, select, snapshot, want
 from support import BOX, L_FLOOR, assert_usable
 
-from debara_blender.blender import client, furnish
+from debara_blender.blender import client
+from debara_blender.blender.pieces import Maker
 from debara_blender.layout.room import Room
 from debara_blender.layout.roomfile import room_record, write_records
 from debara_blender.training.corpus.rooms import make_room
@@ -129,7 +130,7 @@ def test_rearrange_moves_the_selection_rigidly_with_what_it_carries():
         (Matrix.Rotation(0.3, 4, "Z") @ Matrix.Diagonal((1, 2, 1, 1))).inverted(),
     )
     dresser.location.y = 1.7
-    bed.lock_location[0] = True
+    bed.lock_location[0] = bed.lock_rotation[2] = True
     rug, pebble = (
         add_box("Rug", (1.5, 1, 0.01), (0.9, 3, 0)),
         add_box("Pebble", (0.1, 0.1, 0.1), (0.9, 3, 0.01)),
@@ -206,9 +207,9 @@ def test_a_selection_that_cannot_fit_is_left_alone():
 
 
 def test_an_error_while_writing_leaves_the_old_pieces(bedroom, monkeypatch):
-    make, budget = furnish.make_proxy, iter(range(3))
-    monkeypatch.setattr(furnish, "make_proxy", lambda *given: (next(budget), make(*given))[1])
-    refused("StopIteration", ops.generate, seed=2)
+    make, budget = Maker.make, [1, 2, 3]
+    monkeypatch.setattr(Maker, "make", lambda *given: budget.pop() and make(*given))
+    refused("IndexError", ops.generate, seed=2)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="uses signals")

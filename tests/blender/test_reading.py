@@ -154,9 +154,7 @@ def test_pillars_stairs_and_fixtures():
     add_box("outdoorTiles", (0.9, 0.04, 2), (3, 4.22, 0))
     room = exported()
     assert (len(room.holes), len(room.doors), categories()) == (1, 1, ["obstacle", "radiator"])
-    assert footprint(next(p for p in room.pieces if p.category == "obstacle")).area == pytest.approx(
-        1.8, abs=0.1
-    )
+    assert footprint(next(p for p in room.pieces if p.category == "obstacle")).area == pytest.approx(1.8, abs=0.1)
 
 
 def test_furniture_joined_to_the_walls_is_in_the_way():
@@ -164,9 +162,7 @@ def test_furniture_joined_to_the_walls_is_in_the_way():
     select(walls, floor, *sofa_parts())
     bpy.ops.object.join()
     assert area() == pytest.approx(18)
-    assert shapely.union_all([footprint(p) for p in exported().pieces]).contains(
-        shapely.box(1.6, 1.1, 2.4, 2.9)
-    )
+    assert shapely.union_all([footprint(p) for p in exported().pieces]).contains(shapely.box(1.6, 1.1, 2.4, 2.9))
 
 
 @pytest.mark.parametrize("factor", [100, 0.5, 1000, 39.37])

@@ -149,9 +149,7 @@ def mismatch(style, seed):
     place @= Matrix.Diagonal((rng.choice([-1, 1]), 1, 1, 1))
     for obj in bpy.context.scene.objects:
         obj.matrix_world = Matrix.Scale(1 / unit, 4) @ place
-    bpy.context.scene.cursor.location = (
-        place @ Vector((*floor_of(room).point_on_surface().coords[0], 0)) / unit
-    )
+    bpy.context.scene.cursor.location = place @ Vector((*floor_of(room).point_on_surface().coords[0], 0)) / unit
     try:
         ops.read_room()
     except RuntimeError as error:
@@ -166,8 +164,7 @@ def mismatch(style, seed):
         for opening in getattr(room, kind):
             line = LineString([(place @ Vector((*end, 0))).xy for end in (opening.start, opening.end)])
             if not any(
-                line.hausdorff_distance(LineString([o.start, o.end])) < 0.1
-                and abs(o.sill - opening.sill) < 0.06
+                line.hausdorff_distance(LineString([o.start, o.end])) < 0.1 and abs(o.sill - opening.sill) < 0.06
                 for o in found
             ):
                 return f"one of the {kind} is out of place"
@@ -175,10 +172,5 @@ def mismatch(style, seed):
 
 
 def test_random_plans_read_back_in_every_style():
-    wrong = {
-        (style.__name__, seed): why
-        for style in STYLES
-        for seed in range(PLANS)
-        if (why := mismatch(style, seed))
-    }
+    wrong = {(style.__name__, seed): why for style in STYLES for seed in range(PLANS) if (why := mismatch(style, seed))}
     assert len(wrong) <= 0.02 * PLANS * len(STYLES), "\n".join(map(str, wrong.items()))

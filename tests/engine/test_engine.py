@@ -97,8 +97,7 @@ def test_tidy_leaves_a_good_room_and_mends_a_shaken_one(engine):
     good, rng = engine.generate(ROOM).pieces, np.random.default_rng(0)
     assert mean_move(good, engine.rearrange(replace(BOX, pieces=good), 0.2).pieces) < 0.05
     shaken = tuple(
-        replace(p, position=(*(p.position[:2] + rng.normal(0, 0.2, 2)), 0), yaw=p.yaw + rng.normal(0, 12))
-        for p in good
+        replace(p, position=(*(p.position[:2] + rng.normal(0, 0.2, 2)), 0), yaw=p.yaw + rng.normal(0, 12)) for p in good
     )
     tidied = engine.rearrange(replace(BOX, pieces=shaken), 0.2).pieces
     assert_usable(BOX, tidied)
@@ -129,9 +128,7 @@ def test_a_list_of_which_nothing_fits(engine):
     assert len(answer.problems) == 2
 
 
-@pytest.mark.skipif(
-    not (torch.cuda.is_available() or torch.backends.mps.is_available()), reason="needs a GPU"
-)
+@pytest.mark.skipif(not (torch.cuda.is_available() or torch.backends.mps.is_available()), reason="needs a GPU")
 def test_the_gpu_gives_usable_repeatable_layouts():
     engine = Engine()
     answers = [engine.generate(ROOM, seed=1) for _ in range(3)]  # eager first, then replayed

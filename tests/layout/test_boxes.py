@@ -30,9 +30,7 @@ def test_every_escape_separates():
 
 def test_distance_agrees_with_shapely():
     boxes, points = random_boxes(4), random_boxes(5).centre
-    assert boxes.distance(points) == pytest.approx(
-        shapely.distance(boxes.footprints(), shapely.points(as_xy(points)))
-    )
+    assert boxes.distance(points) == pytest.approx(shapely.distance(boxes.footprints(), shapely.points(as_xy(points))))
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -44,9 +42,7 @@ def test_walls_and_openings_face_the_room(seed):
 
 def test_rays_stop_at_the_first_wall():
     walls = walls_of(shapely.box(0, 0, 4, 3).difference(shapely.box(2, 1, 3, 2)))
-    assert cast(np.array([1 + 1.5j, 1 + 0.5j, 1 + 1j]), np.array([1, 1, 1j]), walls) == pytest.approx(
-        [1, 3, 2]
-    )
+    assert cast(np.array([1 + 1.5j, 1 + 0.5j, 1 + 1j]), np.array([1, 1, 1j]), walls) == pytest.approx([1, 3, 2])
 
 
 @pytest.mark.parametrize("index", range(6))

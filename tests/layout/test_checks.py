@@ -17,9 +17,7 @@ BED = Piece("double_bed", (1.6, 2, 1), (2.5, 3, 0))
 
 def checker_of(room):
     plan = Plan(room)
-    return Checker(plan, Roster(room.pieces, [not p.pinned for p in room.pieces])), plan.boxes_of(
-        room.pieces
-    )[None]
+    return Checker(plan, Roster(room.pieces, [not p.pinned for p in room.pieces])), plan.boxes_of(room.pieces)[None]
 
 
 def faults(*pieces, room=BOX):

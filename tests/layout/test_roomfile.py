@@ -56,15 +56,11 @@ def test_a_refusal_names_its_cause(change, cause):
         parse_room({"floor": FLOOR} | change)
 
 
-@pytest.mark.parametrize(
-    "junk", [None, True, 7, -1e999, "x", [], [[]], [1, 2], [None] * 3, {}, {"a": 1}, [{}]]
-)
+@pytest.mark.parametrize("junk", [None, True, 7, -1e999, "x", [], [[]], [1, 2], [None] * 3, {}, {"a": 1}, [{}]])
 def test_junk_under_any_key_is_read_or_refused(junk):
     opening = {"start": [0, 0], "end": [1, 0], "sill": 1}
-    piece = {"category": "sofa", "size": [2, 1, 1], "position": [2, 2, 0], "yaw": 0, "locked": False}
-    records = [
-        {key: junk} for key in ("floor", "holes", "height", "doors", "windows", "objects", "room_type")
-    ]
+    piece = {"category": "sofa", "size": [2, 1, 1], "position": [2, 2, 0], "yaw": 0, "locked": False, "hold": "yaw"}
+    records = [{key: junk} for key in ("floor", "holes", "height", "doors", "windows", "objects", "room_type")]
     records += [{"windows": [opening | {key: junk}]} for key in opening]
     records += [{"objects": [piece | {key: junk}]} for key in piece]
     refused = 0

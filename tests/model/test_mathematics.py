@@ -51,9 +51,7 @@ def test_pieces_of_different_given_sizes_are_not_interchangeable():
 
 def test_the_objective_is_the_mean_squared_distance_for_distinct_categories():
     predicted, target = torch.randn(2, 1, 4, 8, generator=seeded())
-    value = chamfer(
-        predicted, target, torch.eye(4, dtype=torch.bool)[None], torch.ones(1, 4, dtype=torch.bool)
-    )
+    value = chamfer(predicted, target, torch.eye(4, dtype=torch.bool)[None], torch.ones(1, 4, dtype=torch.bool))
     assert value.item() == pytest.approx((predicted - target).square().sum(-1).mean().item())
 
 
@@ -72,9 +70,7 @@ def test_the_denoiser_is_indifferent_to_order_padding_and_quarter_turns(engine, 
     def padded(tensor):
         return torch.cat([tensor, torch.zeros_like(tensor[:, :3])], 1)
 
-    longer = Condition(
-        padded(condition.plan), condition.room, padded(condition.categories), padded(condition.known)
-    )
+    longer = Condition(padded(condition.plan), condition.room, padded(condition.categories), padded(condition.known))
     junk = torch.cat([noisy, 9 * torch.randn(1, 3, 8, generator=seeded(1))], 1)
     torch.testing.assert_close(model(junk, sigma, longer)[:, :count], expected, atol=1e-3, rtol=0)
 
@@ -114,6 +110,4 @@ def test_self_score_prefers_a_good_room_to_the_same_pieces_scattered(engine, ind
     candidates = replace(condition, categories=condition.categories.repeat(3, 1))
     scores = self_scores(engine.model, torch.cat([scattered, good, good]), candidates, 4, seeded())
     assert scores[1] < scores[0]
-    assert scores[1].item() == pytest.approx(scores[2].item(), rel=1e-4), (
-        "every candidate gets the same noise"
-    )
+    assert scores[1].item() == pytest.approx(scores[2].item(), rel=1e-4), "every candidate gets the same noise"

@@ -18,9 +18,7 @@ def test_the_shipped_model_describes_itself(engine):
 
 def test_a_model_survives_saving(engine, tmp_path):
     save_model(engine.model, tmp_path / "model")
-    torch.testing.assert_close(
-        load_model(tmp_path / "model").state_dict(), engine.model.state_dict(), atol=0, rtol=0
-    )
+    torch.testing.assert_close(load_model(tmp_path / "model").state_dict(), engine.model.state_dict(), atol=0, rtol=0)
 
 
 def test_unusable_weights_are_named(tmp_path):
@@ -37,9 +35,7 @@ def test_unusable_weights_are_named(tmp_path):
             load_model(tmp_path / name)
 
 
-@pytest.mark.parametrize(
-    ("cuda", "mps", "choice"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")]
-)
+@pytest.mark.parametrize(("cuda", "mps", "choice"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")])
 def test_the_best_device_is_picked(monkeypatch, cuda, mps, choice):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)

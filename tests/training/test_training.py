@@ -47,13 +47,9 @@ def test_an_interrupted_run_ends_with_the_same_model(examples, tmp_path, monkeyp
         run.train(examples, tmp_path / "cut", budget, SMALL, CPU, report=interrupt)
     with pytest.raises(DebaraError, match="other rooms or settings"):
         run.train(examples[1:], tmp_path / "cut", budget, SMALL, CPU)
-    run.train(
-        examples, tmp_path / "cut", budget, SMALL, CPU, report=lambda progress, loss: seen.append(progress)
-    )
+    run.train(examples, tmp_path / "cut", budget, SMALL, CPU, report=lambda progress, loss: seen.append(progress))
     assert len(seen) == 2
-    torch.testing.assert_close(
-        load_model(tmp_path / "cut").state_dict(), load_model(tmp_path / "whole").state_dict()
-    )
+    torch.testing.assert_close(load_model(tmp_path / "cut").state_dict(), load_model(tmp_path / "whole").state_dict())
     assert {path.name for path in tmp_path.iterdir()} == {"whole", "cut"}
 
 
@@ -62,14 +58,10 @@ def test_categories_are_dropped_from_a_fifth_of_the_rooms(engine, examples, monk
     monkeypatch.setattr(engine.model, "estimates", lambda *given: told.append(given[2]) or estimates(*given))
     with torch.no_grad():
         denoising_loss(engine.model, *Dataset(examples, engine.model).batch(3000, rng), rng)
-    assert (told[0].categories[:, 0] == NO_CATEGORY).float().mean().item() == pytest.approx(
-        CATEGORY_DROPOUT, abs=0.07
-    )
+    assert (told[0].categories[:, 0] == NO_CATEGORY).float().mean().item() == pytest.approx(CATEGORY_DROPOUT, abs=0.07)
 
 
 @pytest.mark.parametrize("shape", [(32, 96), (96, 32)])
 def test_muon_evens_out_singular_values(shape):
-    values = torch.linalg.svdvals(
-        orthogonalised(torch.randn(3, *shape, generator=torch.Generator().manual_seed(0)))
-    )
+    values = torch.linalg.svdvals(orthogonalised(torch.randn(3, *shape, generator=torch.Generator().manual_seed(0))))
     assert 0.6 < values.min() < values.max() < 1.3

@@ -19,9 +19,7 @@ def place_beds(draft: Draft) -> None:
         centred = len(stands) == 2 or draft.chance(0.85 if bed.category == "double_bed" else 0.1)
         side = int(draft.rng.choice([-1, 1]))
         both, cornered = [(-side, side)], [(side,), (-side,)]
-        patterns = [
-            (sides, walk) for sides in (both + cornered if centred else cornered) for walk in (0.65, 0.48)
-        ]
+        patterns = [(sides, walk) for sides in (both + cornered if centred else cornered) for walk in (0.65, 0.48)]
         for sides, walk in patterns:
             if _place(draft, _bed(draft, bed, stands, sides, walk), centred=len(sides) == 2):
                 break
@@ -66,9 +64,7 @@ def _place(draft: Draft, group: Group, centred: bool) -> bool:
 
     def liking(poses: WallPoses) -> Array:
         head = poses.centre + 1j * poses.axis * size_of(group.pieces[0])[1] / 2
-        quiet = 0.35 * draft.distance(head, draft.plan.doors) + 2.2 * draft.distance(
-            head, draft.plan.windows, 0.7
-        )
+        quiet = 0.35 * draft.distance(head, draft.plan.doors) + 2.2 * draft.distance(head, draft.plan.windows, 0.7)
         if not centred:
             return quiet + 3.0 * poses.in_corner - 0.5 * poses.to_end
         return quiet - (poses.to_end if crowded else poses.off_middle) + 0.15 * np.minimum(poses.view, 4)

@@ -43,9 +43,7 @@ def _set_down(draft: Draft, piece: Piece) -> bool:
     watchers = draft.standing("sofa", *BEDS).ahead(4.5, 0.6)
     for category in piece.kind.rests_on:
         for support in draft.standing(category):
-            unseen = (
-                piece.category == "tv" and len(watchers) and watchers.distance(support.centre).min() > 0.3
-            )
+            unseen = piece.category == "tv" and len(watchers) and watchers.distance(support.centre).min() > 0.3
             if unseen and category != "tv_stand":
                 continue
             across, back = max(0, support.width - width) / 2, max(0, support.depth - depth) / 2
@@ -62,9 +60,7 @@ def _hang(draft: Draft, piece: Piece) -> None:
     """Centred above a piece that stands against the wall, or else on a bare stretch."""
     width, depth, height = size_of(piece)
     below = draft.standing(
-        *{"mirror": _BELOW_A_MIRROR, "picture": _BELOW_A_PICTURE, "wall_shelf": ("desk", *BEDS)}.get(
-            piece.category, ()
-        )
+        *{"mirror": _BELOW_A_MIRROR, "picture": _BELOW_A_PICTURE, "wall_shelf": ("desk", *BEDS)}.get(piece.category, ())
     )
     walls = draft.plan.walls
     for base in below[np.argsort(-below.width * draft.rng.uniform(0.6, 1, len(below)))]:
@@ -99,9 +95,7 @@ def _light_the_room(draft: Draft, lamp: Piece) -> None:
     spots, lamps = draft.plan.open_spots, draft.standing("ceiling_lamp", "pendant_lamp")
     lit = Boxes.join([lamps, draft.standing("dining_table")] if draft.wanted("pendant_lamp") else [lamps])
     liking = spots.width + 3 * draft.distance(spots.centre, lit, 1.5)
-    draft.place(
-        Group.of(lamp, bottom=draft.plan.height - size_of(lamp)[2] - 0.001), spots.centre, 1, liking, 0.01
-    )
+    draft.place(Group.of(lamp, bottom=draft.plan.height - size_of(lamp)[2] - 0.001), spots.centre, 1, liking, 0.01)
 
 
 def _hang_pendants(draft: Draft) -> None:
@@ -140,10 +134,7 @@ def _lay(draft: Draft, rug: Piece) -> None:
             for b in draft.standing("double_bed")
         ),
         *((t.centre, t.axis, t.width + 1.1, t.depth + 1.2) for t in draft.standing("dining_table")),
-        *(
-            (b.world(-1j * (b.depth / 2 + 0.32)), b.axis, 0.8, 0.55)
-            for b in draft.standing("bathtub", "basin")
-        ),
+        *((b.world(-1j * (b.depth / 2 + 0.32)), b.axis, 0.8, 0.55) for b in draft.standing("bathtub", "basin")),
     ]
     centre, _ = draft.floor_poses(0.25, turns=(1,))
     free = draft.distance(centre, Boxes.join([draft.plan.walls, draft.boxes[draft.boxes.bottom < 0.1]]))

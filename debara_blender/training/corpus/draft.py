@@ -176,19 +176,13 @@ class Draft:
         # Poses that follow each other in the order are mostly neighbours, and fail alike.
         return any(self.commit(group, centre[i], axis[i]) for i in islice(order, 0, 13, 4))
 
-    def place_at_wall(
-        self, group: Group, liking: Callable[[WallPoses], Array], gap: float = WALL_GAP
-    ) -> bool:
+    def place_at_wall(self, group: Group, liking: Callable[[WallPoses], Array], gap: float = WALL_GAP) -> bool:
         """Like `place`. The whim falls on whole walls, so that the place along one stays exact."""
         poses = self.wall_poses(group, gap)
         if not poses:
             return False
         _, wall = np.unique(poses.axis.round(3), return_inverse=True)
-        scores = (
-            liking(poses)
-            + WHIM * self.rng.gumbel(size=wall.max() + 1)[wall]
-            + 0.02 * self.rng.random(len(wall))
-        )
+        scores = liking(poses) + WHIM * self.rng.gumbel(size=wall.max() + 1)[wall] + 0.02 * self.rng.random(len(wall))
         if group.pieces[0].category not in _AT_HOME_IN_A_HALL and self.plan.floor.area > 14:
             scores -= 1.5 * np.clip(self.distance(poses.centre, self.plan.open_spots, 3.0) - 0.6, 0, 2)
             scores -= 2.5 * np.clip(2.3 - poses.view, 0, 1)

@@ -18,20 +18,14 @@ def place_lounges(draft: Draft) -> None:
             continue
         sofa = draft.boxes[before]
         table = next(
-            (
-                draft.boxes[i]
-                for i, p in enumerate(draft.pieces)
-                if i > before and p.category == "coffee_table"
-            ),
+            (draft.boxes[i] for i, p in enumerate(draft.pieces) if i > before and p.category == "coffee_table"),
             None,
         )
         if table is None:
             table = Boxes.of(sofa.world(-1j * (sofa.depth / 2 + 0.7)), sofa.axis, 0.8, 0.5)
         next_group = bool(draft.wanted("coffee_table")) and len(draft.wanted("sofa")) == 1
         with_tv = any(piece.category == "tv_stand" for piece in draft.pieces[before:])
-        for seat in (
-            draft.wanted("sofa")[: 1 - next_group] + draft.wanted("armchair")[: 2 if next_group else 4]
-        ):
+        for seat in draft.wanted("sofa")[: 1 - next_group] + draft.wanted("armchair")[: 2 if next_group else 4]:
             _gather(draft, seat, sofa, table, with_tv)
 
 
@@ -61,21 +55,14 @@ def _place_sofa(draft: Draft, sofa: Piece, stands: list[Piece]) -> bool:
 
     def liking(poses: WallPoses) -> Array:
         apart = draft.distance(poses.centre, draft.standing("dining_table", "double_bed", "sofa"))
-        return (
-            0.5 * apart
-            + 0.3 * np.minimum(poses.view, 4)
-            - 0.7 * poses.off_middle
-            + _calm(draft, poses.centre)
-        )
+        return 0.5 * apart + 0.3 * np.minimum(poses.view, 4) - 0.7 * poses.off_middle + _calm(draft, poses.centre)
 
     return draft.place_at_wall(group, liking, SOFA_GAP)
 
 
 def _calm(draft: Draft, points: Array) -> Array:
     """Away from the doors, towards the daylight."""
-    return 0.5 * draft.distance(points, draft.plan.doors) - 0.12 * draft.distance(
-        points, draft.plan.windows, 6
-    )
+    return 0.5 * draft.distance(points, draft.plan.doors) - 0.12 * draft.distance(points, draft.plan.windows, 6)
 
 
 def _before_tv(draft: Draft, group: Group, stand: Piece) -> bool:
@@ -102,9 +89,7 @@ def _before_tv(draft: Draft, group: Group, stand: Piece) -> bool:
     seen = (screens.centre - centre[:, None]) * axis.conj()[:, None]
     opposed = (screens.axis * axis.conj()[:, None]).real < -0.93
     near = 1.75 + 0.35 * (len(group.pieces) > 1)
-    sofa, tv = np.nonzero(
-        opposed & (-seen.imag > near) & (-seen.imag < 4.4) & (abs(seen.real) < -0.4 * seen.imag)
-    )
+    sofa, tv = np.nonzero(opposed & (-seen.imag > near) & (-seen.imag < 4.4) & (abs(seen.real) < -0.4 * seen.imag))
     seen = seen[sofa, tv]
     _, wall = np.unique(axis.round(3), return_inverse=True)
     scores = own[sofa] + glare[tv] - 2.2 * abs(seen.real) - 0.7 * abs(-seen.imag - 2.9)
@@ -144,9 +129,7 @@ def _gather(draft: Draft, seat: Piece, sofa: Boxes, table: Boxes, with_tv: bool)
     ahead = -float(sofa.depth) / 2 - 0.37 - width / 2
     beside = float(table.width) / 2 + 0.4 + depth / 2
     across = middle.imag - float(table.depth) / 2 - 0.42 - depth / 2
-    slots: list[tuple[complex, complex, float]] = [
-        (1j * across, -1, 0.6 if seat.category == "sofa" else -0.5)
-    ]
+    slots: list[tuple[complex, complex, float]] = [(1j * across, -1, 0.6 if seat.category == "sofa" else -0.5)]
     for side in (-1, 1):
         turn = -1j * side
         for out in (0, 0.15, 0.3, 0.5):

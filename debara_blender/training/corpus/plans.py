@@ -25,9 +25,7 @@ _GRID = 0.01  # outlines snap to it, so that joined rectangles leave no slivers
 
 def make_plan(room_type: str, rng: Generator, turned: bool = True) -> Room:
     low, common, high = _AREAS[room_type]
-    area = rng.triangular(low, common, high) * (
-        rng.uniform(1.5, 3.2) if rng.random() < 0.04 and high > 40 else 1
-    )
+    area = rng.triangular(low, common, high) * (rng.uniform(1.5, 3.2) if rng.random() < 0.04 and high > 40 else 1)
     narrowest = 1.45 if room_type == "bathroom" else 2.45 if area < 20 else 3.0
     winged = area > 22 and rng.random() < 0.4
     main = area * (rng.uniform(0.5, 0.75) if winged else 1)
@@ -97,9 +95,7 @@ def _add_hall(floor: Polygon, rng: Generator, long: bool) -> Polygon:
     floor = _joined(floor, _block(wall, shift, width, length))
     if length > 2.2 and rng.random() < 0.55:  # it turns, or ends in a T
         across, leg = rng.uniform(1.1, 1.8), rng.uniform(3, 7)
-        centre = (
-            shift + (leg - width) / 2 * rng.choice([-1, 1, rng.uniform(-1, 1)]) + 1j * (length - across / 2)
-        )
+        centre = shift + (leg - width) / 2 * rng.choice([-1, 1, rng.uniform(-1, 1)]) + 1j * (length - across / 2)
         floor = _joined(floor, Boxes.of([wall.world(centre)], wall.axis, leg, across).footprints()[0])
     return floor
 
@@ -149,9 +145,7 @@ def _add_pillar(floor: Polygon, rng: Generator) -> Polygon:
     return Polygon(floor.exterior, [pillar.exterior]) if floor.contains(pillar.buffer(0.8)) else floor
 
 
-def _openings(
-    floor: Polygon, hall: shapely.Geometry, wet: bool, rng: Generator
-) -> tuple[list[Array], list[Array]]:
+def _openings(floor: Polygon, hall: shapely.Geometry, wet: bool, rng: Generator) -> tuple[list[Array], list[Array]]:
     """The two ends of each door and window. Doors gather in the hall, windows keep away from it."""
     walls = walls_of(Polygon(floor.exterior))
     in_hall = shapely.dwithin(hall, shapely.points(as_xy(walls.centre)), 0.1)

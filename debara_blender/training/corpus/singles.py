@@ -60,14 +60,8 @@ def fill_gaps(draft: Draft) -> None:
     for piece in sorted(waiting, key=lambda p: -p.kind.importance):
         partnered = len(draft.standing(*piece.kind.partners, *piece.kind.stand_ins))
         if piece.category == "side_table" and partnered:
-            _beside(
-                draft, piece, draft.standing(*SEATS) if len(draft.standing(*SEATS)) else draft.standing(*BEDS)
-            )
-        elif (
-            partnered
-            or draft.listed & {*piece.kind.partners}
-            or piece.category in ("sofa", "desk", "dining_table")
-        ):
+            _beside(draft, piece, draft.standing(*SEATS) if len(draft.standing(*SEATS)) else draft.standing(*BEDS))
+        elif partnered or draft.listed & {*piece.kind.partners} or piece.category in ("sofa", "desk", "dining_table"):
             continue  # there was no room for it in its pattern, or for its partner
         elif piece.category in ("ottoman", "coffee_table") and _before_seat(draft, piece):
             continue
@@ -85,9 +79,7 @@ def _beside(draft: Draft, piece: Piece, seats: Boxes) -> bool:
         centre.ravel(), draft.standing(piece.category)
     )
     liking -= 1.0 * draft.distance(centre.ravel(), draft.plan.walls, 1.0)
-    return draft.place(
-        Group.of(piece), centre.ravel(), np.broadcast_to(seats.axis, centre.shape).ravel(), liking, 0.2
-    )
+    return draft.place(Group.of(piece), centre.ravel(), np.broadcast_to(seats.axis, centre.shape).ravel(), liking, 0.2)
 
 
 def _before_seat(draft: Draft, piece: Piece) -> bool:
@@ -95,9 +87,7 @@ def _before_seat(draft: Draft, piece: Piece) -> bool:
     seats, tables = draft.standing("armchair"), draft.standing("coffee_table")
     centre = [seats.world(-1j * ((seats.depth + depth) / 2 + 0.36))]
     centre += [tables.world(side * ((tables.width + width) / 2 + 0.25)) for side in (-1, 1)]
-    return draft.place(
-        Group.of(piece), np.concatenate(centre), np.concatenate([seats.axis, tables.axis, tables.axis])
-    )
+    return draft.place(Group.of(piece), np.concatenate(centre), np.concatenate([seats.axis, tables.axis, tables.axis]))
 
 
 def _in_a_nook(draft: Draft, piece: Piece) -> None:
@@ -106,25 +96,15 @@ def _in_a_nook(draft: Draft, piece: Piece) -> None:
     seat = piece.category in ("armchair", "dining_chair", "office_chair", "bench")
 
     def liking(poses: WallPoses) -> Array:
-        score = (
-            1.6 * poses.in_corner
-            - 0.8 * np.minimum(poses.to_end, 1)
-            + 0.8 * draft.distance(poses.centre, twins)
-        )
-        score += 0.3 * draft.distance(poses.centre, draft.plan.doors, 2) + 0.5 * draft.elbow_room(
-            poses.centre
-        )
+        score = 1.6 * poses.in_corner - 0.8 * np.minimum(poses.to_end, 1) + 0.8 * draft.distance(poses.centre, twins)
+        score += 0.3 * draft.distance(poses.centre, draft.plan.doors, 2) + 0.5 * draft.elbow_room(poses.centre)
         score -= 0.6 * draft.distance(poses.centre, friends, 4)
-        return score - 0.2 * draft.distance(poses.centre, draft.plan.windows, 4) * (
-            seat or piece.category == "plant"
-        )
+        return score - 0.2 * draft.distance(poses.centre, draft.plan.windows, 4) * (seat or piece.category == "plant")
 
     if piece.category == "armchair" and draft.chance(0.6):
         walls = draft.plan.walls[draft.plan.walls.width > 1.2]
         inset = sum(size_of(piece)[:2]) / 2 / np.sqrt(2) + 0.04
-        centre = np.concatenate(
-            [walls.world(side * (walls.width / 2 - inset) - 1j * inset) for side in (-1, 1)]
-        )
+        centre = np.concatenate([walls.world(side * (walls.width / 2 - inset) - 1j * inset) for side in (-1, 1)])
         axis = np.concatenate([walls.axis * np.exp(-0.25j * np.pi * side) for side in (-1, 1)])
         nook = draft.distance(centre + 1j * axis * inset * np.sqrt(2), draft.plan.walls) < 0.1
         nook &= draft.distance(centre + 1j * axis * inset * np.sqrt(2), draft.plan.doors) > 1

@@ -26,20 +26,12 @@ def _place_dining_table(draft: Draft, table: Piece, chairs: list[Piece]) -> bool
     centre, axis, to_walls = (values[to_walls > 0.75] for values in (centre, axis, to_walls))
     others = draft.standing("sofa", "tv_stand", "coffee_table", "armchair", "double_bed", "dining_table")
     liking = 2.5 * np.minimum(to_walls, 1.9) + 1.2 * draft.distance(centre, others, 3.0)
-    liking += 0.4 * draft.distance(centre, draft.plan.doors, 2.5) - 0.1 * draft.distance(
-        centre, draft.plan.windows, 5
-    )
+    liking += 0.4 * draft.distance(centre, draft.plan.doors, 2.5) - 0.1 * draft.distance(centre, draft.plan.windows, 5)
     liking -= 0.4 * draft.distance(centre, draft.standing("kitchen_unit"), 6)
     # Where a lounge is still to come, the table takes one end of the room; alone, it takes the middle.
-    liking += (
-        0.6 * np.minimum(abs(centre), 3.5)
-        if draft.wanted("sofa")
-        else -0.35 * abs(centre) * (not len(others))
-    )
+    liking += 0.6 * np.minimum(abs(centre), 3.5) if draft.wanted("sofa") else -0.35 * abs(centre) * (not len(others))
     lengthwise = Boxes.of(centre, axis, size_of(table)[0] + 1.0, size_of(table)[1] + 1.0)
-    liking += 0.8 * draft.distance(lengthwise.corners().ravel(), draft.plan.walls, 0.8).reshape(-1, 4).mean(
-        axis=1
-    )
+    liking += 0.8 * draft.distance(lengthwise.corners().ravel(), draft.plan.walls, 0.8).reshape(-1, 4).mean(axis=1)
     for behind in (0.5, 0.3, 0.12):
         group = _seated(table, chairs, tuck, behind, _seating(draft, table, chairs, ends=2))
         if group and draft.place(group, centre, axis, liking, whim=0.04):
@@ -67,9 +59,7 @@ def _seated(
     for count, (outward, length, thickness) in zip(counts, sides, strict=True):
         for place in range(count):
             chair = waiting.pop()
-            offset = (
-                thickness / 2 + size_of(chair)[1] / 2 - tuck + 1j * length * ((place + 0.5) / count - 0.5)
-            )
+            offset = thickness / 2 + size_of(chair)[1] / 2 - tuck + 1j * length * ((place + 0.5) / count - 0.5)
             box = group.add(chair, offset * outward * turn, -1j * outward * turn)
             group.keep_free(
                 complex(box.world(0.5j * (box.depth + behind))), float(box.width), behind, complex(box.axis)

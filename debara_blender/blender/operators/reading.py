@@ -1,0 +1,86 @@
+"""Reading rooms from the scene, and room files in and out."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import StringProperty
+from bpy.types import Context, Operator
+from bpy_extras.io_utils import ExportHelper, ImportHelper
+
+from ...errors import DebaraError
+from .. import exchange, rooms
+from ..actions import Action
+from ..furnish import Outcome
+
+
+class DEBARA_OT_read_room(Action, Operator):
+    """Read the room at the 3D cursor, or the one whose floor, walls, faces or outline curve are selected"""
+
+    bl_idname, bl_label = "debara.read_room", "Read Room"
+
+    def run(self, context: Context) -> Outcome:
+        room = rooms.read_here(context).collection
+        return Outcome(f"Read '{room.name}': {room.debara.area:.1f} m²", _doubts(room))
+
+
+class DEBARA_OT_find_rooms(Action, Operator):
+    """List every room of the scene, on all storeys"""
+
+    bl_idname, bl_label = "debara.find_rooms", "Find Rooms"
+
+    def run(self, context: Context) -> Outcome:
+        found = rooms.find_all(context)
+        return Outcome(f"Found {len(found)} room{'s' * (len(found) != 1)}", _doubts(found[0]))
+
+
+class DEBARA_OT_activate_room(Action, Operator):
+    """Work on this room"""
+
+    bl_idname, bl_label, bl_options = "debara.activate_room", "Activate Room", {"UNDO"}
+    name: StringProperty()
+
+    def run(self, context: Context) -> None:
+        rooms.activate(context, rooms.room_named(context.scene, self.name))
+
+
+def _doubts(room: bpy.types.Collection) -> tuple[str, ...]:
+    return (f"It seems to be modelled at {room.debara.read_scale:g} m a unit.",) * room.debara.scale_in_doubt
+
+
+class DEBARA_OT_export_room(Action, Operator, ExportHelper):
+    """Write the active room and its furniture to a room file"""
+
+    bl_idname, bl_label, bl_options = "debara.export_room", "Export Room", {"REGISTER"}
+    filename_ext = ".json"
+    filter_glob: StringProperty(default="*.json;*.jsonl", options={"HIDDEN"})
+
+    def run(self, context: Context) -> Outcome:
+        with rooms.undone_on_error(context):
+            live = rooms.current(context)
+            exchange.export_room(live, _path(self.filepath))
+        return Outcome(f"Exported '{live.collection.name}'", _doubts(live.collection))
+
+
+class DEBARA_OT_import_room(Action, Operator, ImportHelper):
+    """Add the floor, openings and furniture of a room file to the scene"""
+
+    bl_idname, bl_label, bl_options = "debara.import_room", "Import Room", {"UNDO"}
+    filter_glob: StringProperty(default="*.json;*.jsonl", options={"HIDDEN"})
+
+    def run(self, context: Context) -> Outcome:
+        return Outcome(f"Imported '{exchange.import_room(context, _path(self.filepath)).name}'")
+
+
+def _path(filepath: str) -> Path:
+    if not filepath:
+        raise DebaraError("Name a room file in 'filepath'")
+    return Path(bpy.path.abspath(filepath))
+
+
+CLASSES = (
+    DEBARA_OT_read_room,
+    DEBARA_OT_find_rooms,
+    DEBARA_OT_activate_room,
+    DEBARA_OT_export_room,
+    DEBARA_OT_import_room,
+)

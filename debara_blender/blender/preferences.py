@@ -1,0 +1,32 @@
+"""The add-on's preferences. They are saved with the user's settings, never in a .blend file."""
+
+from bpy.props import BoolProperty, IntProperty, StringProperty
+from bpy.types import AddonPreferences, Context
+
+from .client import worker
+
+
+class Preferences(AddonPreferences):
+    bl_idname = __package__.rpartition(".")[0]
+
+    use_language_model: BoolProperty(
+        name="Use a Language Model",
+        description="Send the brief, the room's type and its area to this server, which proposes furniture lists",
+    )
+    url: StringProperty(name="Server", description="Any OpenAI-compatible address", default="http://localhost:11434/v1")
+    model: StringProperty(name="Model")
+    key: StringProperty(name="Key", description="Only if the server asks for one", subtype="PASSWORD")
+    patience: IntProperty(name="Wait (seconds)", default=120, min=1, max=900)
+
+    def draw(self, context: Context) -> None:
+        self.layout.label(text=f"Layouts are computed on: {worker.device or 'not started yet'}")
+        self.layout.prop(self, "use_language_model")
+        column = self.layout.column()
+        column.active = self.use_language_model
+        for name in ("url", "model", "key", "patience"):
+            column.prop(self, name)
+
+
+def language_settings(context: Context) -> Preferences | None:
+    addon = context.preferences.addons.get(Preferences.bl_idname)
+    return addon.preferences if addon and addon.preferences.use_language_model else None

@@ -1,0 +1,1 @@
+"""Parametric furniture as plain vertices and faces. Nothing here needs Blender."""

@@ -1,0 +1,31 @@
+"""What is wrong with a layout that anyone made."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .checks import Checker
+from .faults import COMPLAINTS, Fault
+from .plan import Plan
+from .room import Room
+from .roster import Roster
+
+BY_EYE = 0.015  # metres of overlap that nobody who places things by hand would see
+
+
+class Finding(NamedTuple):
+    piece: int
+    complaint: str
+
+
+def audit(room: Room) -> list[Finding]:
+    """The faults that make a room hard to use, the worst first. Matters of taste are left to the artist."""
+    roster = Roster(room.pieces, [not piece.kind.fixture for piece in room.pieces])
+    if not roster.movable.any():
+        return []
+    plan = Plan(room)
+    checker, boxes = Checker(plan, roster, BY_EYE), plan.boxes_of(room.pieces)
+    faults = checker.faults(boxes[None])[0] | Fault.WALKWAY * checker.in_walkways(boxes)
+    return [
+        Finding(int(index), words) for fault, words in COMPLAINTS.items() for index in np.flatnonzero(faults & fault)
+    ]

@@ -1,0 +1,1 @@
+"""The artist's own models: indexing them once, and choosing among them."""

@@ -1,0 +1,160 @@
+import math
+
+import bpy
+import pytest
+from mathutils import Matrix
+from scene_support import active, exported, named, ops, select, snapshot, want
+from support import BOX, assert_usable
+
+from debara_blender.blender.library import library_of
+from samples.modelling import add_box, add_room
+
+BED, STANDS = (1.45, 2.05, 0.95), {(0.42, 0.36, 0.5), (0.55, 0.42, 0.61)}
+
+
+def add_bed(name):
+    """In parts, off its origin and turned."""
+    frame, head = add_box(name, (1.45, 2.05, 0.5), (3, 1, 0)), add_box("Cube", (1.45, 0.1, 0.45), (0, 0.975, 0.5))
+    head.parent, frame.rotation_euler.z = frame, 1.1
+    return frame
+
+
+def fresh():
+    bpy.ops.wm.read_homefile(use_empty=True)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("my módels")
+    fresh()
+    bed = add_bed("Doppelbett")
+    image = bpy.data.images.new("Weave", 4, 4)
+    image.save(filepath=str(folder / "weave.png"))
+    bed.data.materials.append(material := bpy.data.materials.new("Cloth"))
+    material.use_nodes = True
+    material.node_tree.nodes.new("ShaderNodeTexImage").image = bpy.data.images.load(str(folder / "weave.png"))
+    bed.asset_mark()
+    add_box("Sofa", (2, 0.9, 0.8))  # not marked, so no part of the library
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "pack.blend"), relative_remap=True)
+    bpy.ops.file.make_paths_relative()
+    bpy.ops.wm.save_mainfile()
+    exports = {
+        "nightstand_a.glb": (min(STANDS), bpy.ops.export_scene.gltf),
+        "BedsideTable.fbx": (max(STANDS), bpy.ops.export_scene.fbx),
+        "wardrobe.obj": ((130, 60, 200), bpy.ops.wm.obj_export),
+        "thing07.obj": ((1.2, 0.6, 0.75), bpy.ops.wm.obj_export),
+    }
+    for name, (size, export) in exports.items():
+        fresh()
+        add_box("Cube", size)
+        export(filepath=str(folder / name))
+    (folder / "broken.glb").write_bytes(b"not a model")
+    return folder
+
+
+@pytest.fixture
+def indexed(folder, empty_scene):
+    fresh()
+    bpy.context.scene.debara.folder = str(folder)
+    ops.index_library()
+    add_room(BOX)
+    want(double_bed=1, nightstand=2, wardrobe=1, plant=1)
+
+
+def assets():
+    return {asset.names[0]: asset for asset in library_of(bpy.context.scene).assets.values()}
+
+
+def size(obj):
+    bpy.context.view_layer.update()
+    return tuple(round(side, 3) for side in obj.dimensions)
+
+
+def test_a_folder_is_indexed_once_and_never_written_to(folder, indexed):
+    categories = {name: asset.category for name, asset in assets().items() if name != "thing07"}
+    assert categories == {
+        "Doppelbett": "double_bed",
+        "nightstand_a": "nightstand",
+        "BedsideTable": "nightstand",
+        "wardrobe": "wardrobe",
+    }
+    assert assets()["wardrobe"].size == pytest.approx((1.3, 0.6, 2))
+
+    def stamps():
+        files = [*folder.iterdir(), *library_of(bpy.context.scene).cache.glob("*.blend")]
+        return {path: path.stat().st_mtime_ns for path in files}
+
+    before = stamps()
+    ops.index_library()
+    assert stamps() == before
+
+
+def test_generate_uses_the_models_at_their_true_sizes(folder, indexed):
+    ops.display(display="LIBRARY")
+    for seed in range(3):
+        ops.generate(seed=seed)
+        assert_usable(BOX, exported().pieces)
+    bed = named("Double Bed")
+    assert (size(bed), bed.scale[:], size(named("Nightstand")) in STANDS) == (BED, (1, 1, 1), True)
+    assert min(vertex.co.y for vertex in bed.data.vertices if vertex.co.z > 0.9) > 0.9, "the headboard is at the back"
+    assert named("Nightstand").data == named("Nightstand.001").data
+    assert "debara_asset" not in named("Plant").data
+    (image,) = bpy.data.images
+    assert (image.size[:], len(bpy.data.libraries), bed.data.library) == ((4, 4), 0, None)
+    ops.variation(step=1)
+    assert size(named("Double Bed")) == BED
+    assert_usable(BOX, exported().pieces)
+
+
+def test_the_switch_and_swap_move_nothing_and_tidy_refits(indexed):
+    ops.generate(seed=1)
+    before, built_in = snapshot()[0], size(named("Wardrobe"))
+    ops.display(display="LIBRARY")
+    ops.display(display="BUILT_IN")
+    assert size(named("Wardrobe")) == built_in
+    ops.display(display="LIBRARY")
+    ops.swap(object_name="Nightstand")
+    assert snapshot()[0] == before
+    assert {size(named("Nightstand")), size(named("Nightstand.001"))} == STANDS
+    select(*active().objects)
+    ops.rearrange(strength=0.2)
+    assert_usable(BOX, exported().pieces)
+    named("Nightstand").data.transform(Matrix.Scale(0.9, 4))
+    with pytest.raises(RuntimeError, match="would lose"):
+        ops.swap(object_name="Nightstand")
+
+
+def test_corrections_are_remembered_across_files_and_indexing(folder, indexed):
+    ops.correct_model(key=assets()["thing07"].key, category="dresser", turn="1", scale=1.1)
+    fresh()
+    bpy.context.scene.debara.folder = str(folder)
+    ops.index_library()
+    add_room(BOX)
+    want(dresser=1)
+    ops.display(display="LIBRARY")
+    ops.generate()
+    assert size(named("Dresser")) == (0.66, 1.32, 0.825)
+
+
+def test_asset_libraries_and_collections_are_sources_too(folder):
+    settings, libraries = bpy.context.scene.debara, bpy.context.preferences.filepaths.asset_libraries
+    entry = libraries.new(name="Mine", directory=str(folder))
+    settings.source = "ASSETS"
+    ops.index_library()
+    libraries.remove(entry)
+    assert list(assets()) == ["Doppelbett"]
+
+    settings.source, settings.collection = "COLLECTION", bpy.data.collections.new("Models")
+    bed = add_bed("MyBed")
+    bed.rotation_euler.z = math.pi
+    for obj in (bed, *bed.children, add_box("Couch", (2, 0.9, 0.8))):
+        settings.collection.objects.link(obj)
+    ops.index_library()
+    assert {name: asset.category for name, asset in assets().items()} == {"MyBed": "double_bed", "Couch": "sofa"}
+
+
+def test_no_library_gives_a_message():
+    add_room(BOX)
+    for operator, options in ((ops.index_library, {}), (ops.display, {"display": "LIBRARY"})):
+        with pytest.raises(RuntimeError, match="Choose"):
+            operator(**options)
