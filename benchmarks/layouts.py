@@ -89,7 +89,7 @@ class Bench:
         rooms = [replace(room, pieces=()) for room in self.briefs]
         answers = [self.engine.generate(room, self.seed + index) for index, room in enumerate(rooms)]
         yield "generate with no list", "99% clean", self.verdict(rooms, answers)
-        ours, theirs = (_fullness(rooms, [holder.pieces for holder in lists]) for lists in (answers, self.briefs))  # type: ignore[attr-defined]
+        ours, theirs = (_fullness(rooms, [holder.pieces for holder in lists]) for lists in (answers, self.briefs))
         yield "its floor-standing pieces, and the floor they cover", f"the briefs: {theirs}", ours
 
     def complete(self) -> Rows:

@@ -50,7 +50,8 @@ KENNEY = {
     "coat_rack": "coatRackStanding",
     "desk": "desk",
     "washing_machine": "dryer washer",
-    "kitchen_unit": "kitchenBar kitchenCabinet. kitchenCabinetCorner kitchenCabinetDrawer kitchenFridge kitchenSink kitchenStove",
+    "kitchen_unit": "kitchenBar kitchenCabinet. kitchenCabinetCorner kitchenCabinetDrawer "
+    "kitchenFridge kitchenSink kitchenStove",
     "floor_lamp": "lampRoundFloor lampSquareFloor",
     "armchair": "loungeChair loungeDesignChair",
     "ottoman": "loungeSofaOttoman",

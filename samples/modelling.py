@@ -11,10 +11,11 @@ import numpy as np
 import shapely
 from bpy.types import Object
 from shapely import LineString, Polygon
+from shapely.geometry.base import BaseGeometry
 
 from debara_blender.layout.room import Opening, Room
 
-Face = list[tuple[float, float, float]]
+Face = list[tuple[float, ...]]
 HEAD = 2.08  # of doors and windows
 
 
@@ -27,17 +28,17 @@ def add_mesh(name: str, faces: Iterable[Face]) -> Object:
     return obj
 
 
-def sheet(area: shapely.Geometry, z: float) -> list[Face]:
+def sheet(area: BaseGeometry, z: float) -> list[Face]:
     triangles = shapely.get_parts(shapely.orient_polygons(shapely.constrained_delaunay_triangles(area)))
     return [[(x, y, z) for x, y in triangle.exterior.coords[:3]] for triangle in triangles]
 
 
-def fence(lines: Iterable[shapely.Geometry], low: float, high: float) -> list[Face]:
+def fence(lines: Iterable[BaseGeometry], low: float, high: float) -> list[Face]:
     edges = [edge for line in lines for edge in pairwise(line.coords)]
     return [[(*a, low), (*b, low), (*b, high), (*a, high)] for a, b in edges]
 
 
-def prism(area: shapely.Geometry, low: float, high: float) -> list[Face]:
+def prism(area: BaseGeometry, low: float, high: float) -> list[Face]:
     sides = fence(shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area))), low, high)
     return [*sides, *(face[::-1] for face in sheet(area, low)), *sheet(area, high)]
 
@@ -56,7 +57,7 @@ def reveal(opening: Opening, depth: float) -> Polygon:
     return LineString([opening.start, opening.end]).buffer(depth, cap_style="flat")
 
 
-def _bands(room: Room, depth: float, lintels: bool) -> Iterable[tuple[float, float, shapely.Geometry]]:
+def _bands(room: Room, depth: float, lintels: bool) -> Iterable[tuple[float, float, BaseGeometry]]:
     """Each range of height over which the same openings are open, with what they cut away."""
     openings = [*room.doors, *room.windows]
     for low, high in pairwise(sorted({0, HEAD, room.height or 2.6, *(opening.sill for opening in openings)})):

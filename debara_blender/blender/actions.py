@@ -150,7 +150,7 @@ class ObjectAction(Action):
             raise DebaraError("Select an object first")
         if linked := [obj.name for obj in objects if obj.library]:
             raise DebaraError(f"'{linked[0]}' is linked, so a change to it would not be saved. Make it local first")
-        return objects
+        return list(filter(None, objects))
 
 
 def select_only(context: Context, obj: Object) -> None:

@@ -86,7 +86,8 @@ def heading_of(matrix: Matrix) -> complex:
 
 def _visible_geometry(context: Context) -> dict[Object, list[Geometry]]:
     """Instances belong to the object that makes them. Curves and text arrive here as instanced meshes."""
-    parts, meshes, total = defaultdict(list), {}, 0
+    parts: dict[Object, list[Geometry]] = defaultdict(list)
+    meshes, total = {}, 0
     for instance in context.evaluated_depsgraph_get().object_instances:
         obj = instance.object
         if obj.type != "MESH" or not (instance.is_instance or instance.show_self):

@@ -65,7 +65,7 @@ def _load(path: Path) -> list[Model]:
             # Appending strips the asset marks, so they are read from a link.
             with bpy.data.libraries.load(str(path), link=True, assets_only=True) as (source, marked):
                 marked.objects, marked.collections = source.objects, source.collections
-            models = []
+            models: list[Model] = []
             for block in filter(None, (*marked.objects, *marked.collections)):
                 tags = " ".join(tag.name for tag in block.asset_data.tags)
                 if isinstance(block, Object):
@@ -93,10 +93,10 @@ def _load(path: Path) -> list[Model]:
 
 def _joined(objects: list[Object]) -> Mesh:
     """The evaluated geometry of the objects and their instances, with its materials and UVs."""
-    whole, materials, wanted = bmesh.new(), [], {obj for obj in objects if not obj.hide_render}
+    whole, materials, wanted = bmesh.new(), [], {obj.name_full for obj in objects if not obj.hide_render}
     for instance in bpy.context.evaluated_depsgraph_get().object_instances:
         obj = instance.object
-        if obj.type != "MESH" or (instance.parent or obj).original not in wanted:
+        if obj.type != "MESH" or (instance.parent or obj).name_full not in wanted:
             continue
         first_vertex, first_face = len(whole.verts), len(whole.faces)
         whole.from_mesh(obj.data)

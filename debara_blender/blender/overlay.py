@@ -72,7 +72,7 @@ def _draw() -> None:
     for colour, ends in plan_lines(room.debara.plan, room.debara.level, room.debara.read_scale, at_fault).items():
         if len(ends):
             shader.uniform_float("color", colour)
-            batch_for_shader(shader, "LINES", {"pos": ends}).draw(shader)
+            batch_for_shader(shader, "LINES", {"pos": ends.tolist()}).draw(shader)
     gpu.state.blend_set("NONE")
 
 

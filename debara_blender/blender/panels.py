@@ -10,6 +10,7 @@ from ..layout.catalogue import CATALOGUE
 from ..survey.shapes import Role
 from . import library, live, presets, rooms, variations
 from .furnish import counted
+from .pieces import shows_a_model
 from .preferences import language_settings
 from .properties import DISPLAY_ITEMS
 
@@ -119,9 +120,9 @@ def _draw_room(layout: UILayout, context: Context, room: Collection) -> None:
 def _draw_list(layout: UILayout, room: Collection) -> None:
     settings = room.debara
     row = layout.row()
-    row.label(text="Suggested anew each time" if settings.suggested or not settings.entries else "Your list")
+    row.label(text="Suggested list" if settings.suggested or not settings.entries else "Your list")
     if any(seen.category != "obstacle" for seen in settings.seen):
-        layout.label(text="Yours / to add, and the total")
+        row.label(text="yours / to add")
     row = layout.row()
     row.template_list("DEBARA_UL_entries", "", settings, "entries", settings, "entry_index", rows=5)
     column = row.column(align=True)
@@ -195,7 +196,7 @@ class DEBARA_PT_furniture(_Section, Panel):
             row.operator("debara.swap", text="Swap")
             row.operator("debara.correct_model", text="Correct…")
             pieces = (obj for obj in context.scene.debara.room.objects if obj.debara.token and obj.data)
-            if lacking := sorted({_label(obj.debara.mark) for obj in pieces if "debara_asset" not in obj.data}):
+            if lacking := sorted({_label(obj.debara.mark) for obj in pieces if not shows_a_model(obj)}):
                 _paragraph(layout, context, f"Built-ins stand in for {', '.join(lacking)}")
 
 

@@ -100,6 +100,11 @@ class Maker:
         return Placed(replace(piece, yaw=math.degrees(obj.rotation_euler.z)), obj.debara.slot, obj.debara.asset)
 
 
+def shows_a_model(obj: Object) -> bool:
+    """Whether it shows one of the library's."""
+    return bool(obj.data.get("debara_asset"))
+
+
 def size_of(obj: Object) -> Size:
     """The size that the layout gave a piece, whatever it shows."""
     width, depth, height = (round(side, 5) for side in obj.debara.size)
@@ -118,13 +123,13 @@ def replace_pieces(maker: Maker, old: list[Object], new: list[Placed]) -> None:
     _remove(old)
     for obj, placed in zip(made, new, strict=True):
         obj.name = placed.piece.kind.label  # the plain names are free again
-        if "debara_asset" not in obj.data:
+        if not shows_a_model(obj):
             obj.data.name = obj.name
 
 
 def _remove(objects: list[Object]) -> None:
     """A library's meshes stay for the next click; Blender drops them on saving if nothing shows them."""
-    meshes = {obj.data for obj in objects if "debara_asset" not in obj.data}
+    meshes = {obj.data for obj in objects if not shows_a_model(obj)}
     bpy.data.batch_remove(objects)
     bpy.data.batch_remove([mesh for mesh in meshes if not mesh.users])
 

@@ -212,7 +212,7 @@ def _room_at(context: Context, reading: Reading) -> Collection | None:
 
 def _new_room(context: Context, reading: Reading) -> Collection:
     area = shapely.Polygon(reading.room.floor).area
-    by_size = "bathroom" if area < 6.5 else "bedroom" if area < 19 else "living_room" if area < 32 else "living_dining"
+    by_size = "bathroom" if area < 8 else "bedroom" if area < 19 else "living_room" if area < 32 else "living_dining"
     room = add_room(context, guess_room_type(found.piece.category for found in reading.found) or by_size)
     # A scale that the artist has confirmed for one room holds for the next one like it.
     if any(other.debara.scale == np.float32(reading.scale) for other in rooms_of(context.scene)):

@@ -20,7 +20,7 @@ from ..model.replay import replaying
 from ..model.sampler import SIGMA_MAX
 from ..model.storage import load_model
 from .prior import Prior
-from .search import ROUNDS, STEPS, Candidate, Search, batch_size
+from .search import ROUNDS, STEPS, VARIATIONS, Candidate, Search, batch_size
 from .shortfall import excuse, orphaned, worth_trying
 
 MAX_TO_PLACE = 100
@@ -164,11 +164,17 @@ class _Job:
             indices = indices[~dropped]
             if not roster.movable[~dropped].any():
                 return [dict(zip(indices.tolist(), self._pieces(search, layout, ~dropped), strict=True))]
-            search = search.without(dropped, layout)
+            search = search.without(dropped, search.pool[:VARIATIONS])
             search.repair(int(search.best.unusable.any()))
-        return [dict(zip(indices.tolist(), self._pieces(search, each), strict=True)) for each in search.ranked()]
+        whole = np.ones(len(roster), bool)
+        layouts = [(each, whole) for each in search.ranked()]
+        if strict:
+            layouts += search.near_misses([each for each, _ in layouts])
+        return [
+            dict(zip(indices[kept].tolist(), self._pieces(search, each, kept), strict=True)) for each, kept in layouts
+        ]
 
-    def _pieces(self, search: Search, layout: Candidate, kept: Array | None = None) -> list[Piece]:
+    def _pieces(self, search: Search, layout: Candidate, kept: Array) -> list[Piece]:
         """What was not free to change keeps its very numbers."""
         roster = search.roster
         return [
@@ -182,7 +188,7 @@ class _Job:
                     strict=True,
                 )
             )
-            if kept is None or kept[index]
+            if kept[index]
         ]
 
     def _answer(self, layouts: list[list[Piece]], problems: list[str]) -> Answer:

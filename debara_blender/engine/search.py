@@ -18,6 +18,7 @@ from ..layout.settle import settle
 from ..layout.taste import blemishes
 from ..model.sampler import SIGMA_MAX
 from .prior import Prior, Start
+from .shortfall import orphaned
 
 STEPS = 8
 REPAIR_STEPS = 6
@@ -144,6 +145,22 @@ class Search:
         order = (SELF_SCORE_WEIGHT * scores + [candidate.blemish for candidate in finalists]).argsort()
         return [finalists[index] for index in order] + distinct[FINALISTS:]
 
+    def near_misses(self, ranked: list[Candidate]) -> list[tuple[Candidate, Array]]:
+        """Further layouts that are sound without a few minor pieces, each with the pieces that it keeps.
+
+        A long list is seldom flawless twice, and a proposed one need not be whole.
+        """
+        found: list[tuple[Candidate, Array]] = []
+        for other in self.pool[:VARIATIONS]:
+            dropped = other.faults > 0
+            dropped |= orphaned(self.roster, dropped)
+            minor = 0 < dropped.sum() <= len(self.roster) // 7 and self.roster.importance[dropped].max() <= 5
+            known = [*ranked, *(each for each, _ in found)]
+            wanted = minor and len(known) < FINALISTS and all(self._differ(other, each) for each in known)
+            if wanted and not self.without(dropped, [other]).best.cost:
+                found.append((other, ~dropped))
+        return found
+
     def _differ(self, one: Candidate, other: Candidate) -> bool:
         """Whether a main piece has nothing of its kind near its place in the other layout."""
         roster = self.roster
@@ -151,10 +168,10 @@ class Search:
         near = abs(one.boxes.centre[main, None] - other.boxes.centre) < 0.5
         return not (near & (roster.names[main, None] == roster.names)).any(axis=1).all()
 
-    def without(self, dropped: Array, layout: Candidate) -> "Search":
-        """A search that goes on from this layout with fewer pieces."""
+    def without(self, dropped: Array, layouts: Sequence[Candidate]) -> "Search":
+        """A search that goes on from these layouts with fewer pieces."""
         search = Search(self.prior, self.plan, self.roster.subset(~dropped), self.rng, self.pull)
-        search.admit(layout.boxes[None, ~dropped])
+        search.admit(stacked(layouts)[:, ~dropped])
         return search
 
 

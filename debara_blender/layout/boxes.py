@@ -11,6 +11,7 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
+Numbers = Array | complex
 
 # The attributes of a box, in the order that the denoiser sees them too.
 POSITION, ROTATION, SIZE = [0, 1, 4], [2, 3], [5, 6, 7]
@@ -75,14 +76,14 @@ class Boxes:
     def top(self) -> Array:
         return self.bottom + self.height
 
-    def local(self, points: ArrayLike) -> Array:
+    def local(self, points: Numbers) -> Array:
         """Points in each box's own frame, where the front is -Y."""
         return (points - self.centre) * self.axis.conj()
 
-    def world(self, points: ArrayLike) -> Array:
+    def world(self, points: Numbers) -> Array:
         return self.centre + points * self.axis
 
-    def moved(self, origin: ArrayLike, turn: ArrayLike) -> "Boxes":
+    def moved(self, origin: Numbers, turn: Numbers) -> "Boxes":
         """The boxes turned about zero, then carried to `origin`."""
         return Boxes.of(origin + self.centre * turn, self.axis * turn, self.width, self.depth, self.bottom, self.height)
 
@@ -90,7 +91,7 @@ class Boxes:
         """The floor in front of each box, up to hip height."""
         return Boxes.of(self.centre + self.front * (self.depth + reach) / 2, self.axis, self.width * share, reach)
 
-    def distance(self, points: ArrayLike) -> Array:
+    def distance(self, points: Numbers) -> Array:
         """From each footprint to the points; zero inside."""
         local = self.local(points)
         along, across = abs(local.real) - self.width / 2, abs(local.imag) - self.depth / 2
@@ -108,6 +109,11 @@ class Boxes:
 
 def as_xy(points: Array) -> Array:
     return np.stack([points.real, points.imag], axis=-1)
+
+
+def as_lines(ends: Array) -> Array:
+    """shapely's lines, from [K, 2] ends."""
+    return np.asarray(shapely.linestrings(as_xy(ends)))
 
 
 def as_complex(points: ArrayLike) -> Array:

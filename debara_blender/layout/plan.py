@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 import shapely
 from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
 
 from .boxes import Array, Boxes, as_complex, as_xy
 from .room import Opening, Piece, Room
@@ -20,7 +22,12 @@ LONG_WALL = 0.5  # a shorter stretch gives no direction to square up to
 HALL_WIDTH = 2.0  # a narrower part of a room is for passing through
 
 
-def walls_of(floor: Polygon) -> Boxes:
+def simplified(outline: Polygon, tolerance: float) -> Polygon:
+    """It also starts at the same corner however it was drawn."""
+    return cast(Polygon, outline.simplify(tolerance).normalize())
+
+
+def walls_of(floor: BaseGeometry) -> Boxes:
     """The edges of a floor as boxes of no depth, facing the room."""
     rings = [as_complex(shapely.get_coordinates(r)) for r in shapely.get_rings(shapely.orient_polygons(floor))]
     starts, ends = np.concatenate([r[:-1] for r in rings]), np.concatenate([r[1:] for r in rings])
@@ -36,7 +43,7 @@ class Plan:
         self.origin = complex(*world.centroid.coords[0])
         self.turn = _dominant_direction(walls_of(world))
         local = shapely.transform(world, lambda xy: as_xy(self.to_local(as_complex(xy))).round(6))
-        self.floor: Polygon = shapely.orient_polygons(local).simplify(0.001).normalize()
+        self.floor = simplified(local, 0.001)
         shapely.prepare(self.floor)
         self.walls = walls_of(self.floor)
         tallest = max((p.size[2] + (p.position or (0, 0, 0))[2] for p in room.pieces if p.size), default=0)

@@ -192,7 +192,7 @@ class _Settling:
         boxes, contacts, count = self.boxes, self.contacts, len(self.roster) + 1
         layout, pair, a, b, allowed = contacts.near(boxes, 0.25)
         facing = ~contacts.is_wall[pair] | (b.local(a.centre).imag < 0.08)  # a wall has no back to push from
-        layout, pair, a, b, allowed = (part[facing] for part in (layout, pair, a, b, allowed))
+        layout, pair, a, b, allowed = layout[facing], pair[facing], a[facing], b[facing], allowed[facing]
 
         def with_building(values: Array, value: complex) -> Array:
             return np.column_stack([values, np.full(len(boxes), value)]).ravel()

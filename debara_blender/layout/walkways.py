@@ -3,6 +3,7 @@
 import numpy as np
 import shapely
 from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
 
 from .boxes import Array
 from .plan import Plan
@@ -24,12 +25,12 @@ class Walkways:
         doors = zones.footprints()
         self.doors = doors[shapely.intersects(doors, self.empty)]
 
-    def around(self, footprints: Array, free: shapely.Geometry | None = None) -> shapely.Geometry:
+    def around(self, footprints: Array, free: BaseGeometry | None = None) -> BaseGeometry:
         """What is left of the walkable floor beside these footprints."""
         grown = shapely.union_all(shapely.buffer(footprints, self.radius, quad_segs=3))
         return shapely.difference(self.empty if free is None else free, grown)
 
-    def reached(self, free: shapely.Geometry, targets: Array) -> tuple[Array, Array]:
+    def reached(self, free: BaseGeometry, targets: Array) -> tuple[Array, Array]:
         """Which doors and which targets the best connected part of `free` serves."""
         parts = shapely.get_parts(free)[:, None]
         doors = shapely.intersects(parts, self.doors)
@@ -39,9 +40,7 @@ class Walkways:
         best = (2 * doors.sum(axis=1) + served.sum(axis=1)).argmax()
         return doors[best], served[best]
 
-    def culprit(
-        self, free: shapely.Geometry, footprints: Array, suspects: Array, importance: Array, lost: Array
-    ) -> Array:
+    def culprit(self, free: BaseGeometry, footprints: Array, suspects: Array, importance: Array, lost: Array) -> Array:
         """The piece, if any, that most likely cuts the lost doors and targets off from the main walkway."""
         parts = shapely.get_parts(free)
         if not len(parts):

@@ -52,7 +52,7 @@ def classified(assets: list[Asset]) -> list[Asset]:
         if named_categories(asset.names) and strain(asset, usual) > 6:
             unit = min(UNITS, key=lambda other: strain(asset, other))
         kind = recognise(asset.names, replace(asset, scale=unit).size)
-        result.append(replace(asset, scale=unit, category=kind and kind.name))
+        result.append(replace(asset, scale=unit, category=kind.name if kind else None))
     return result
 
 
@@ -93,7 +93,7 @@ def _assets(index: Path, corrections: Path, index_stamp: object, corrections_sta
 
 
 def asset_from(record: dict[str, Any]) -> Asset:
-    return Asset(**record | {"names": tuple(record["names"]), "extent": tuple(record["extent"])})
+    return replace(Asset(**record), names=tuple(record["names"]), extent=tuple(record["extent"]))
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import shapely
 from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
 
 from ..layout.boxes import Array, Boxes, as_complex, penetration
 from ..layout.catalogue import Mount
@@ -187,7 +188,7 @@ def traced_obstacles(soup: Soup, triangles: Array, floor: Polygon, level: float)
     return boxes
 
 
-def cover(area: shapely.Geometry, axis: complex, splits: int = 3) -> list[Boxes]:
+def cover(area: BaseGeometry, axis: complex, splits: int = 3) -> list[Boxes]:
     """A few boxes that cover an area closely: an L-shaped kitchen must not fill the room."""
     points = as_complex(shapely.get_coordinates(area))
     box = box_along(points, tightest_axis(points, axis))

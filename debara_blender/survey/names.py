@@ -70,7 +70,7 @@ def misfit(category: Category, size: Size) -> float:
 
 
 def recognise(names: tuple[str, ...], size: Size) -> Category | None:
-    """The named category that the size fits best. A vague word stands for its family: a low 'table' is a coffee table."""
+    """The named category that the size fits best. A vague word names a family: a low 'table' is a coffee table."""
     if _L_SHAPED.intersection(words_of(names[0])):
         size = max(size[:2]), min(*size[:2], 1.0), size[2]
     for matches in map(_matches, names):

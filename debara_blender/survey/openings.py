@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
 
 from ..layout.boxes import Array, Boxes, as_xy
 from ..layout.plan import walls_of
@@ -85,7 +86,7 @@ class Elevations:
         tops = len(self.solid) - self.solid[::-1].argmax(axis=0)[self.solid.any(axis=0)]
         return float(np.median(tops) * ROW) if len(tops) else 0.0
 
-    def gaps(self, solid_walls: shapely.Geometry) -> list[Gap]:
+    def gaps(self, solid_walls: BaseGeometry) -> list[Gap]:
         """A gap from the floor up is a door, and one above a sill a window. Where no wall stands there is neither."""
         solid = self.solid[: max(1, round(self.wall_height / ROW) - 1)] if self.wall_height else self.solid
         doors = ~solid[round(0.25 / ROW) : round(1.5 / ROW)].any(axis=0)

@@ -2,8 +2,9 @@
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
-from ..layout.boxes import Array, as_xy
+from ..layout.boxes import Array, as_lines, as_xy
 from .shapes import Shape
 
 
@@ -46,7 +47,7 @@ class Soup:
         crossing = self.crossing(height)
         ends = np.stack(self.cut(crossing if among is None else crossing[among[crossing]], height), axis=1)
         spots = shapely.line_interpolate_point(outline, np.linspace(0, 1, 80), normalized=True)
-        return len(set(shapely.STRtree(shapely.linestrings(as_xy(ends))).query(spots, "dwithin", 0.03)[0])) / len(spots)
+        return len(set(shapely.STRtree(as_lines(ends)).query(spots, "dwithin", 0.03)[0])) / len(spots)
 
     def wall_span(self) -> tuple[float, float] | None:
         """The heights between which most upright faces stand. A chimney or a stray cube does not stretch it."""
@@ -84,7 +85,7 @@ class Soup:
     def lying_at(self, height: float) -> Array:
         return self.flat[abs(self.high[self.flat] - height) < 0.035]
 
-    def shadow(self, triangles: Array) -> shapely.Geometry:
+    def shadow(self, triangles: Array) -> BaseGeometry:
         """What these triangles cover, seen from above. Inner edges cancel first, so that a dense mesh costs little."""
         corners = self.xy[:, triangles]
         corners = np.where(self.plan_area[triangles] < 0, corners[::-1], corners)
@@ -103,7 +104,7 @@ class Soup:
         first, net = first[net != 0], net[net != 0]
         ends_of = np.stack([np.minimum(starts, ends)[first], np.maximum(starts, ends)[first]], axis=1)
         outline = ((ends_of >> 31) + 1j * (ends_of & (2**31 - 1))) / 2000 + origin
-        lines = shapely.linestrings(as_xy(outline))
+        lines = as_lines(outline)
         faces = shapely.get_parts(shapely.polygonize([shapely.union_all(lines)]))
         # A face is covered if the outline winds around it: count the edges that a ray to the right crosses.
         x, y = shapely.get_coordinates(shapely.point_on_surface(faces)).T + 1e-7

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import shapely
 from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
 
 from ..layout.roomfile import MAX_SPAN
 from .items import Item
@@ -35,8 +36,8 @@ class Space:
     floor: Polygon
     level: float
     height: float  # of the storey's walls
-    walls: shapely.Geometry  # all those of the storey
-    ground: shapely.Geometry  # all the flooring of the storey
+    walls: BaseGeometry  # all those of the storey
+    ground: BaseGeometry  # all the flooring of the storey
     walled: float  # the share of its outline that has a wall
     doubtful: bool = False  # more likely a garden or a roof: a room only when the artist points at it
 
@@ -120,7 +121,7 @@ def find_spaces(soup: Soup, also_at: tuple[float, ...] = (), cut_away: bool = Fa
     ]
 
 
-def _storey(soup: Soup, ground: shapely.Geometry, level: float, height: float, needs_floor: bool) -> list[Space]:
+def _storey(soup: Soup, ground: BaseGeometry, level: float, height: float, needs_floor: bool) -> list[Space]:
     walls = solid_walls(wall_lines(soup, level, height)) if height else Polygon()
     shapely.prepare(walls)
 

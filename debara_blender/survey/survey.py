@@ -156,7 +156,7 @@ def _building(shapes: list[Shape], scale: float, also_at: tuple[float, ...] = ()
         cut_away,
         tuple((s.key, zlib.crc32(s.vertices.data), zlib.crc32(s.triangles.data)) for s in shapes),
     )
-    _recent[key] = _recent.pop(key, None) or Building(shapes, scale, also_at, cut_away)
+    _recent[key] = _recent.pop(key) if key in _recent else Building(shapes, scale, also_at, cut_away)
     while len(_recent) > KEPT_BUILDINGS:
         del _recent[next(iter(_recent))]
     return _recent[key]

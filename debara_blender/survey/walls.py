@@ -3,9 +3,10 @@
 import numpy as np
 import shapely
 from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
 
-from ..layout.boxes import Array, Boxes, as_xy
-from ..layout.plan import walls_of
+from ..layout.boxes import Array, Boxes, as_lines, as_xy
+from ..layout.plan import simplified, walls_of
 from .soup import Soup
 
 SKIN = 0.04  # walls are grown by this, which gives paper-thin ones a body and closes cracks
@@ -32,7 +33,7 @@ def wall_lines(soup: Soup, level: float, height: float) -> Array:
     walls = lines[seen & (_KNEE | _TOP) == _KNEE | _TOP]
     # Over a door as wide as its corridor, a lintel continues no wall. It spans two, which a stair's tread does not.
     lintels = lines[(seen == _LINTEL | _TOP) & (lengths > 0.55) & (lengths < 2.2)]
-    others = shapely.multilinestrings(shapely.linestrings(as_xy(walls[abs(walls[:, 1] - walls[:, 0]) > 0.3])))
+    others = shapely.multilinestrings(as_lines(walls[abs(walls[:, 1] - walls[:, 0]) > 0.3]))
     return np.concatenate([walls, lintels[shapely.dwithin(others, shapely.points(as_xy(lintels)), 0.1).all(axis=1)]])
 
 
@@ -64,11 +65,11 @@ def _merged(segments: Array, flags: Array) -> tuple[Array, Array]:
     return np.stack([segments[firsts, 0], segments[lasts, 1]], axis=1), np.bitwise_or.reduceat(flags, firsts)
 
 
-def solid_walls(lines: Array) -> shapely.Geometry:
+def solid_walls(lines: Array) -> BaseGeometry:
     """The walls as one area, grown by SKIN, with their doorways closed."""
     if not len(lines):
         return Polygon()
-    grown = shapely.union_all(shapely.buffer(shapely.linestrings(as_xy(lines)), SKIN, cap_style="square"))
+    grown = shapely.union_all(shapely.buffer(as_lines(lines), SKIN, cap_style="square"))
     holes = _holes(grown)
     solid = shapely.union_all([grown, *holes[~_roomy(holes)]])
     # Where lintels already close the rooms, a wall that stops short of another is a stub, not a doorway's side.
@@ -86,13 +87,13 @@ def solid_walls(lines: Array) -> shapely.Geometry:
     return solid
 
 
-def enclosed_cells(solid: shapely.Geometry) -> list[Polygon]:
+def enclosed_cells(solid: BaseGeometry) -> list[Polygon]:
     """The floor within each ring of walls, less the pillars and walls that stand in it."""
     holes = _holes(solid)
     return [cell for hole in holes[_roomy(holes)] for cell in clear_of(hole, solid)]
 
 
-def clear_of(area: shapely.Geometry, solid: shapely.Geometry) -> list[Polygon]:
+def clear_of(area: BaseGeometry, solid: BaseGeometry) -> list[Polygon]:
     """The parts of an area that the walls leave and that are wide enough to be rooms, out to the walls' true faces."""
     parts = shapely.get_parts(area.difference(solid))
     # Out a little too far and back, which leaves no hairline slits.
@@ -104,12 +105,12 @@ def clear_of(area: shapely.Geometry, solid: shapely.Geometry) -> list[Polygon]:
 
 def _tidied(cell: Polygon) -> Polygon:
     pillars = [ring for ring in cell.interiors if Polygon(ring).area > 0.008]
-    outline = Polygon(cell.exterior, pillars).simplify(0.006)
+    outline = simplified(Polygon(cell.exterior, pillars), 0.006)
     # Simplifying keeps a ring's first point, even in the middle of a wall, unless it starts elsewhere.
-    return outline.normalize().simplify(0.006)
+    return simplified(outline, 0.006)
 
 
-def _holes(solid: shapely.Geometry) -> Array:
+def _holes(solid: BaseGeometry) -> Array:
     return np.array([Polygon(ring) for part in shapely.get_parts(solid) for ring in part.interiors], object)
 
 
@@ -117,7 +118,7 @@ def _roomy(polygons: Array) -> Array:
     return ~shapely.is_empty(shapely.buffer(polygons, SKIN - NARROWEST_ROOM / 2, quad_segs=1))
 
 
-def _bridges(solid: shapely.Geometry, doorway_by_a_wall: float) -> tuple[Boxes, Boxes]:
+def _bridges(solid: BaseGeometry, doorway_by_a_wall: float) -> tuple[Boxes, Boxes]:
     """Boxes that carry each wall's end on to what it points at: across doorways, and across wider gaps."""
     faces, ends, slender, large = [], [], [], []
     for part in shapely.get_parts(shapely.orient_polygons(solid.simplify(0.6 * SKIN))):
@@ -132,10 +133,11 @@ def _bridges(solid: shapely.Geometry, doorway_by_a_wall: float) -> tuple[Boxes, 
     edges, (is_end, is_slender, is_large) = Boxes.join(faces), map(np.concatenate, (ends, slender, large))
     sources = np.flatnonzero(is_end)
     starts = edges.centre[sources] + 0.005 * edges.front[sources]
-    rays = shapely.linestrings(as_xy(np.stack([starts, starts + WIDEST_GAP * edges.front[sources]], axis=1)))
-    lines = shapely.linestrings(as_xy(edges.corners()[:, :2]))
+    rays = as_lines(np.stack([starts, starts + WIDEST_GAP * edges.front[sources]], axis=1))
+    lines = as_lines(edges.corners()[:, :2])
     ray, struck = shapely.STRtree(lines).query(rays, "intersects")
-    gaps = shapely.distance(shapely.points(as_xy(starts[ray])), shapely.intersection(rays[ray], lines[struck]))
+    hits = shapely.intersection(rays[ray], lines[struck])
+    gaps = np.asarray(shapely.distance(shapely.points(as_xy(starts[ray])), hits))
     order = np.lexsort((gaps, ray))
     nearest = order[np.diff(ray[order], prepend=-1) > 0]
     source, struck, gaps = sources[ray[nearest]], struck[nearest], gaps[nearest]

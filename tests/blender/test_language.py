@@ -58,7 +58,8 @@ def server(empty_scene):
 
 def test_the_best_scored_list_is_furnished_and_the_key_stays_out_of_the_file(server, tmp_path):
     server.reply = completion(
-        "Sure!\n1. 1 double bed, 2 nightstands, 1 wardrobe\n2. desk, office chair, __import__('os'), 99 plants\n3. 2 dragons"
+        "Sure!\n1. 1 double bed, 2 nightstands, 1 wardrobe\n"
+        "2. desk, office chair, __import__('os'), 99 plants\n3. 2 dragons"
     )
     ops.ask_language_model(text="a calm guest room")
     ((path, authorization, body),) = server.requests

@@ -88,7 +88,7 @@ class DEBARA_OT_save_preset(Action, Operator):
     name: StringProperty(name="Name", options={"SKIP_SAVE"})
     overwrite: BoolProperty(name="Replace One of That Name", options={"SKIP_SAVE"})
 
-    def invoke(self, context: Context, event: Event) -> set[str]:
+    def invoke(self, context: Context, event: Event) -> set[Any]:
         return self.execute(context) if bpy.app.background else context.window_manager.invoke_props_dialog(self)
 
     def run(self, context: Context) -> Outcome:
@@ -128,7 +128,7 @@ class DEBARA_OT_delete_preset(Action, Operator):
     bl_idname, bl_label, bl_options = "debara.delete_preset", "Delete Preset", set[str]()
     name: StringProperty()
 
-    def invoke(self, context: Context, event: Event) -> set[str]:
+    def invoke(self, context: Context, event: Event) -> set[Any]:
         return context.window_manager.invoke_confirm(self, event)
 
     def run(self, context: Context) -> None:

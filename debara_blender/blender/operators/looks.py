@@ -1,5 +1,7 @@
 """What the pieces look like: the display switch, and the artist's library."""
 
+from typing import Any
+
 import bpy
 from bpy.props import EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context, Event, Operator
@@ -9,7 +11,7 @@ from ...library.index import Asset
 from .. import library, ownership, rooms
 from ..actions import Action, Job, ObjectAction, Steps
 from ..furnish import Outcome, counted
-from ..pieces import Maker
+from ..pieces import Maker, shows_a_model
 from ..properties import DISPLAY_ITEMS, FURNITURE_ITEMS, PALETTE_ITEMS
 
 
@@ -19,9 +21,7 @@ def _redress(context: Context) -> Outcome:
     for obj in live.ours:
         maker.dress(obj)
         ownership.stamp(obj)
-    lacking = sorted(
-        {obj.name.rsplit(".", 1)[0] for obj in live.ours if maker.library and "debara_asset" not in obj.data}
-    )
+    lacking = sorted({obj.name.rsplit(".", 1)[0] for obj in live.ours if maker.library and not shows_a_model(obj)})
     notes = (f"Built-ins stand in for {', '.join(lacking)}.",) * bool(lacking)
     return Outcome(f"Changed {counted(len(live.ours), 'piece')}", notes)
 
@@ -58,7 +58,7 @@ class DEBARA_OT_index_library(Job, Operator):
 
 
 class DEBARA_OT_swap(ObjectAction, Operator):
-    """Show the library's next model for the selected generated pieces. Nothing moves, and the piece is yours from then on"""
+    """Show the library's next model for the selected pieces. They stay in place, and are yours from then on"""
 
     bl_idname, bl_label = "debara.swap", "Swap Model"
 
@@ -97,7 +97,7 @@ class DEBARA_OT_pick_model(Action, Operator):
     bl_idname, bl_label, bl_options, bl_property = "debara.pick_model", "Correct a Model", {"INTERNAL"}, "key"
     key: EnumProperty(items=_models)
 
-    def invoke(self, context: Context, event: Event) -> set[str]:
+    def invoke(self, context: Context, event: Event) -> set[Any]:
         context.window_manager.invoke_search_popup(self)
         return {"RUNNING_MODAL"}
 
@@ -129,7 +129,7 @@ class DEBARA_OT_correct_model(Action, Operator):
             if not self.properties.is_property_set(name):
                 setattr(self, name, value)
 
-    def invoke(self, context: Context, event: Event) -> set[str]:
+    def invoke(self, context: Context, event: Event) -> set[Any]:
         try:
             self.fill_in(asset := self.asset(context))
         except DebaraError as error:

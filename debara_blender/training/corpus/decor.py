@@ -1,6 +1,7 @@
 """What does not stand on the floor: things on furniture, on walls, under the ceiling, and rugs."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -119,7 +120,7 @@ def _hang_pendants(draft: Draft) -> None:
 def _lay(draft: Draft, rug: Piece) -> None:
     """Under the front legs of a seating group, the lower part of a bed, a table and its chairs, or in the open."""
     rng = draft.rng
-    choices = [
+    choices: list[tuple[Any, ...]] = [
         *(
             (
                 s.world(-1j * (s.depth / 2 + 0.6)),

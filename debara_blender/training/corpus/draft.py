@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import shapely
 from numpy.random import Generator
+from shapely.geometry.base import BaseGeometry
 
 from ...layout.boxes import Array, Boxes, cast, level, penetration
 from ...layout.catalogue import Mount
@@ -88,7 +89,7 @@ class Draft:
         self._doors, self._windows, self._panes = doors, windows, windows.copy()
         self._panes.bottom[:] = plan.windows.bottom
         self._walkways = Walkways(plan, rng.uniform(0.27, 0.3 if plan.floor.area < 18 else 0.38))
-        self._free: shapely.Geometry = self._walkways.empty
+        self._free: BaseGeometry = self._walkways.empty
         self._targets = np.empty(0, object)
 
     def wanted(self, *categories: str) -> list[Piece]:
@@ -116,7 +117,7 @@ class Draft:
         return Boxes.join([*barriers, self.zones] if stands_on_floor(piece.category) else barriers)
 
     def is_clear(self, piece: Piece, box: Boxes) -> bool:
-        return box.top < self.plan.height and not _any_overlap(box[None, None], self._barriers(piece))[0]
+        return bool(box.top < self.plan.height and not _any_overlap(box[None, None], self._barriers(piece))[0])
 
     def fits(self, group: Group, centre: Array, axis: Array) -> Array:
         """For each pose of the group, whether it is inside and clear of everything."""

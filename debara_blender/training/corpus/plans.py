@@ -4,9 +4,10 @@ import numpy as np
 import shapely
 from numpy.random import Generator
 from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
 
 from ...layout.boxes import Array, Boxes, as_complex, as_xy
-from ...layout.plan import walls_of
+from ...layout.plan import simplified, walls_of
 from ...layout.room import Opening, Ring, Room
 
 # The smallest, the most common and the largest area in m², before wings, halls and niches.
@@ -43,7 +44,7 @@ def make_plan(room_type: str, rng: Generator, turned: bool = True) -> Room:
         floor = _cut_corner(floor, rng)
     if area > 22 and rng.random() < 0.12:
         floor = _add_pillar(floor, rng)
-    floor = floor.simplify(0.002)
+    floor = simplified(floor, 0.002)
     doors, windows = _openings(floor, hall, room_type == "bathroom", rng)
     return _bent(floor, doors, windows, room_type, rng, turned)
 
@@ -75,7 +76,7 @@ def _joined(floor: Polygon, block: Polygon, add: bool = True) -> Polygon:
         return floor
     result = (shapely.union if add else shapely.difference)(floor, block, grid_size=_GRID)
     if isinstance(result, Polygon) and not result.interiors and result.area > 0.75 * floor.area:
-        return result.simplify(0.002)
+        return simplified(result, 0.002)
     return floor
 
 
@@ -136,7 +137,7 @@ def _cut_corner(floor: Polygon, rng: Generator) -> Polygon:
     turn = np.linspace(0, np.pi / 2, rng.integers(5, 10) if rng.random() < 0.3 else 2)
     cut = ring[at] + back[at] * shares[0] * (1 - np.sin(turn)) + ahead[at] * shares[1] * (1 - np.cos(turn))
     result = Polygon(as_xy(np.concatenate([ring[:at], cut, ring[at + 1 :]])))
-    return result.simplify(0.008) if result.is_valid else floor
+    return simplified(result, 0.008) if result.is_valid else floor
 
 
 def _add_pillar(floor: Polygon, rng: Generator) -> Polygon:
@@ -145,7 +146,7 @@ def _add_pillar(floor: Polygon, rng: Generator) -> Polygon:
     return Polygon(floor.exterior, [pillar.exterior]) if floor.contains(pillar.buffer(0.8)) else floor
 
 
-def _openings(floor: Polygon, hall: shapely.Geometry, wet: bool, rng: Generator) -> tuple[list[Array], list[Array]]:
+def _openings(floor: Polygon, hall: BaseGeometry, wet: bool, rng: Generator) -> tuple[list[Array], list[Array]]:
     """The two ends of each door and window. Doors gather in the hall, windows keep away from it."""
     walls = walls_of(Polygon(floor.exterior))
     in_hall = shapely.dwithin(hall, shapely.points(as_xy(walls.centre)), 0.1)
