@@ -15,7 +15,7 @@ import shapely
 
 from debara_blender.engine.engine import Engine
 from debara_blender.layout.boxes import Boxes, level, penetration
-from debara_blender.layout.lists import stands_on_floor
+from debara_blender.layout.lists import propose_list, stands_on_floor
 from debara_blender.layout.plan import Plan
 from debara_blender.layout.room import ROOM_TYPES, Answer, Opening, Piece, Room
 from debara_blender.layout.roomfile import parse_room, read_records, room_record
@@ -76,6 +76,11 @@ class Bench:
         yield "generate, on the briefs", "99% clean, 95% sensible", self.verdict(self.briefs, self.generated)
         again = [self.engine.generate(room, self.seed + 1) for room in self.briefs]
         moved = (_main_piece_moved(a.pieces, b.pieces) for a, b in zip(self.generated, again, strict=True))
+        yield (
+            "different layouts in an answer",
+            "up to 8",
+            f"{fmean(1 + len(a.alternatives) for a in self.generated):.1f} on average",
+        )
         yield "another seed moves a main piece over 0.5 m", "75%", share(moved)
 
     def own(self) -> Rows:
@@ -91,6 +96,20 @@ class Bench:
         yield "generate with no list", "99% clean", self.verdict(rooms, answers)
         ours, theirs = (_fullness(rooms, [holder.pieces for holder in lists]) for lists in (answers, self.briefs))
         yield "its floor-standing pieces, and the floor they cover", f"the briefs: {theirs}", ours
+
+    def lists(self) -> Rows:
+        """Three lists of different lengths for each plan; chance would pick each a third of the time."""
+        picks = []
+        for index, room in enumerate(self.briefs):
+            area = Plan(room).living_area
+            drawn = [propose_list(room.room_type or "", area, self.rng, fullness) for fullness in (0.4, 1.2, 2.8)]
+            if len(set(map(len, drawn))) == len(drawn):
+                answer = self.engine.choose(replace(room, pieces=()), sorted(drawn, key=len), self.seed + index)
+                picks.append(int(np.argmin(answer.list_scores)))
+        result = ", ".join(
+            f"{name} {share(p == i for p in picks)}" for i, name in enumerate(("shortest", "middle", "longest"))
+        )
+        yield "which of three lists is chosen", "not simply the shortest", result
 
     def complete(self) -> Rows:
         halves = [self.rng.permutation(len(room.pieces)) % 2 for room in self.good]
@@ -229,7 +248,7 @@ def _scattered(plan: Plan, boxes: Boxes, rng: np.random.Generator) -> Boxes:
 
 
 def main() -> None:
-    parts = ["generate", "own", "no_list", "complete", "tidy", "artists", "speed", "blender"]
+    parts = ["generate", "own", "no_list", "lists", "complete", "tidy", "artists", "speed", "blender"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder that holds bench/")
     parser.add_argument("--only", nargs="*", choices=parts, default=parts)

@@ -19,7 +19,7 @@ from debara_blender.blender import rooms
 from debara_blender.blender.gather import gather
 from debara_blender.layout.catalogue import BEDS, SEATS
 from debara_blender.layout.room import Opening, Room
-from debara_blender.survey import survey
+from debara_blender.survey.building import forget_buildings
 from debara_blender.training.plots import draw_sheet
 from samples.modelling import add_room, leave
 
@@ -156,7 +156,7 @@ def speed(reference: float) -> Iterator[Row]:
         times = []
         for kept in (False, False, False, True):
             if not kept:
-                survey.forget_buildings()
+                forget_buildings()
             started = time.perf_counter()
             live = rooms.read_here(bpy.context)
             times.append(time.perf_counter() - started)

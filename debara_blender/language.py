@@ -19,6 +19,13 @@ from .layout.words import parse_brief
 LISTS = 4
 MOST_OF_A_KIND, MOST_PIECES = 12, 60
 MOST_BYTES = 1 << 20
+# A small model copies an example in its instructions, but follows examples given as earlier turns.
+_EXAMPLES = (
+    ("user", "A dining room of 14 square metres. For a family of four."),
+    ("assistant", "1 dining table, 4 dining chair, 1 sideboard\n1 dining table, 6 dining chair, 1 plant, 1 picture"),
+    ("user", "A kids room of 10 square metres. For a child who reads."),
+    ("assistant", "1 single bed, 1 nightstand, 2 bookshelf\n1 single bed, 1 desk, 1 office chair, 1 wardrobe, 1 rug"),
+)
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
@@ -33,10 +40,11 @@ def propose_lists(url: str, model: str, key: str, description: str, room: str, s
         raise DebaraError("The server's address must start with http:// or https://")
     names = ", ".join(kind.label.lower() for kind in CATALOGUE.values() if not kind.fixture)
     rules = (
-        f"You choose furniture. Reply with {LISTS} different furniture lists for the room, one list on each line, "
-        f"and nothing else. Write each like this: 1 sofa, 2 armchair, 1 rug. Use only these names: {names}."
+        f"You choose furniture. Reply with up to {LISTS} different furniture lists for the room, one list on each line, "
+        f"and nothing else. Use only these names: {names}."
     )
-    messages = [{"role": "system", "content": rules}, {"role": "user", "content": f"{room}. {description}"}]
+    turns = [("system", rules), *_EXAMPLES, ("user", f"{room}. {description}")]
+    messages = [{"role": role, "content": content} for role, content in turns]
     body = json.dumps({"model": model, "messages": messages, "temperature": 0.7, "max_tokens": 600}).encode()
     headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
     try:

@@ -3,11 +3,11 @@ import sys
 
 import pytest
 
-from debara_blender.engine.engine import Engine
-
 
 @pytest.fixture(scope="session")
 def engine():
+    from debara_blender.engine.engine import Engine  # the Blender tests run without torch in their process
+
     return Engine(device="cpu")
 
 

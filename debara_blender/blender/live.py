@@ -8,7 +8,7 @@ from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Object, Scene
 
 from ..errors import DebaraError
-from ..survey.survey import forget_buildings
+from ..survey.building import forget_buildings
 from . import rooms
 from .client import worker
 

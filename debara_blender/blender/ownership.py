@@ -44,6 +44,7 @@ def untouched(room: Collection) -> list[Object]:
         for obj in pieces
         if copies[obj.debara.token] == 1
         and obj not in parents
+        and len(obj.users_collection) == 1
         and obj.mode == "OBJECT"
         and not (why_immovable(obj) or is_locked(obj) or any(obj.lock_scale) or obj.hide_select)
         and obj.debara.fingerprint == _fingerprint(obj)

@@ -11,7 +11,7 @@ def blemishes(checker: Checker, boxes: Boxes) -> Array:
     """[B], zero at best.
 
     A double bed that one sleeper cannot reach, a bare part of the room, a seat far from company,
-    and a bath or shower in the middle of a wall each add to it.
+    a fireplace that no sofa looks at, and a bath or shower in the middle of a wall each add to it.
     """
     roster, spots = checker.roster, checker.plan.open_spots
     one_sided = ((checker.open_sides(boxes) < 2) & (roster.names == "double_bed")).sum(axis=1)
@@ -27,4 +27,7 @@ def blemishes(checker: Checker, boxes: Boxes) -> Array:
     plumbed = boxes[:, roster.cornered & (roster.clearance < 0.5), None]
     beside = plumbed.world(np.array([-0.5, 0.5]) * plumbed.width)
     adrift = (checker.plan.walls.distance(beside[..., None]).min(axis=(2, 3)) > 0.08).sum(axis=1)
-    return 0.5 * adrift + 0.6 * one_sided + 0.5 * bare + 0.2 * aloof
+    towards = boxes[:, roster.names == "sofa", None].local(boxes.centre[:, None, roster.names == "fireplace"])
+    # Zero with a sofa that faces the fire, one with the fire beside it, two with the fire behind.
+    turned_away = (1 + np.sin(np.angle(towards))).min(axis=(1, 2), initial=2 * bool(towards.size))
+    return 0.7 * turned_away + 0.5 * adrift + 0.6 * one_sided + 0.5 * bare + 0.2 * aloof

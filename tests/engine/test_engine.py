@@ -9,7 +9,7 @@ from support import BEDROOM, BOX, L_FLOOR, assert_usable, footprint
 
 from debara_blender.engine.engine import Engine
 from debara_blender.layout.lists import stands_on_floor
-from debara_blender.layout.room import ROOM_TYPES, Piece, Room
+from debara_blender.layout.room import ROOM_TYPES, Hold, Piece, Room
 from debara_blender.training.corpus.plans import make_plan
 
 ROOM = replace(BOX, pieces=BEDROOM)
@@ -76,6 +76,32 @@ def test_fixtures_stay_and_keep_their_clearance(engine):
     aisle = shapely.box(0.3, 4.1, 2.1, 4.9)
     assert len(others) > 5
     assert not any(footprint(piece).intersects(aisle) for piece in others if stands_on_floor(piece.category))
+
+
+def test_a_fireplace_is_a_focal_point(engine):
+    fire = Piece("fireplace", (1.3, 0.4, 1.1), (2.5, 4.3, 0))
+    room = Room(((0, 0), (5, 0), (5, 4.5), (0, 4.5)), pieces=(fire, *map(Piece, ["sofa", "coffee_table", "armchair"])))
+    sofas = [engine.generate(room, seed).pieces[1] for seed in range(6)]
+    ahead = [
+        (complex(2.5, 4.3) - complex(*sofa.position[:2])) * np.exp(-1j * math.radians(sofa.yaw - 90)) for sofa in sofas
+    ]
+    assert sum(abs(np.angle(towards)) < math.radians(70) for towards in ahead) >= 5
+
+
+def test_a_bare_list_does_not_win(engine):
+    lists = [["double_bed"], [piece.category for piece in BEDROOM]]
+    for seed in range(3):
+        answer = engine.choose(BOX, lists, seed)
+        assert answer.list_scores[1] < answer.list_scores[0]
+        assert len(answer.pieces) > 3
+
+
+def test_a_hold_keeps_one_part_of_a_pose(engine):
+    desk = Piece("desk", (1.2, 0.6, 0.75), (3.0, 0.31, 0), 90, hold=Hold.POSITION)
+    bed = Piece("double_bed", (1.6, 2, 1), (1, 1, 0), 90, hold=Hold.YAW)
+    answer = engine.generate(replace(BOX, pieces=(desk, bed)))
+    assert (answer.pieces[0].position, answer.pieces[1].yaw) == (desk.position, 90)
+    assert_usable(BOX, answer.pieces)
 
 
 def test_complete_keeps_what_is_there_faults_and_all(engine):
