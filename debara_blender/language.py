@@ -40,8 +40,8 @@ def propose_lists(url: str, model: str, key: str, description: str, room: str, s
         raise DebaraError("The server's address must start with http:// or https://")
     names = ", ".join(kind.label.lower() for kind in CATALOGUE.values() if not kind.fixture)
     rules = (
-        f"You choose furniture. Reply with up to {LISTS} different furniture lists for the room, one list on each line, "
-        f"and nothing else. Use only these names: {names}."
+        f"You choose furniture. Reply with up to {LISTS} different furniture lists for the room, "
+        f"one list on each line, and nothing else. Use only these names: {names}."
     )
     turns = [("system", rules), *_EXAMPLES, ("user", f"{room}. {description}")]
     messages = [{"role": role, "content": content} for role, content in turns]

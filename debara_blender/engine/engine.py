@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import torch
 
 from ..errors import DebaraError
 from ..layout.boxes import Array
@@ -32,6 +33,8 @@ IN_ORDER = 0.05  # a sound room that settling moves less than this is as tidy as
 
 class Engine:
     def __init__(self, weights: Path | None = None, device: str | None = None) -> None:
+        # The tensors are small: a second thread gains nothing, and on a busy machine waiting for it costs seconds.
+        torch.set_num_threads(1)
         self.device = pick_device(device)
         self.model = load_model(weights).to(self.device)
         self._denoise = replaying(self.model)

@@ -22,7 +22,7 @@ from .shortfall import orphaned
 
 STEPS = 8
 REPAIR_STEPS = 6
-BATCH_PIECES = 90  # samples times pieces in a round; a smaller batch would cost nearly as much
+BATCH_PIECES = 80  # samples times pieces in a round; a smaller batch would cost nearly as much
 MOST_SAMPLES, FEWEST_SAMPLES = 12, 3
 ROUNDS = 14
 VARIATIONS = 8

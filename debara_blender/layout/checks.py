@@ -33,6 +33,7 @@ class Checker:
         resting = self._resting(boxes)
         backed, on_wall = self._backed(boxes, 0.12), self._backed(boxes, 0.04)
         held = (boxes.bottom < 0.02) | resting | roster.mounted[Mount.CEILING] | roster.mounted[Mount.WALL] & on_wall
+        held |= on_wall & (boxes.bottom > 0.35) & (boxes.depth < 0.55)  # a cabinet or a basin that an artist has hung
         faults |= Fault.FLOATING * (~held | (boxes.bottom < -self._touch))
         faults |= Fault.OFF_WALL * (roster.stance[Stance.BACKED] & ~backed)
         turns = (boxes.axis[..., None] * plan.long_walls.axis.conj()) ** 4
