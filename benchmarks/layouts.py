@@ -74,14 +74,15 @@ class Bench:
 
     def generate(self) -> Rows:
         yield "generate, on the briefs", "99% clean, 95% sensible", self.verdict(self.briefs, self.generated)
-        again = [self.engine.generate(room, self.seed + 1) for room in self.briefs]
-        moved = (_main_piece_moved(a.pieces, b.pieces) for a, b in zip(self.generated, again, strict=True))
-        yield (
-            "different layouts in an answer",
-            "up to 8",
-            f"{fmean(1 + len(a.alternatives) for a in self.generated):.1f} on average",
-        )
-        yield "another seed moves a main piece over 0.5 m", "75%", share(moved)
+        offered = fmean(1 + len(answer.alternatives) for answer in self.generated)
+        yield "different layouts in an answer", "up to 8", f"{offered:.1f} on average"
+        for which, seeds in (
+            ("the next", [self.seed + 1] * len(self.briefs)),
+            ("any other", self.rng.integers(9, 999, 999)),
+        ):
+            again = [self.engine.generate(room, int(seed)) for room, seed in zip(self.briefs, seeds, strict=False)]
+            moved = (_main_piece_moved(a.pieces, b.pieces) for a, b in zip(self.generated, again, strict=True))
+            yield f"{which} seed moves a main piece over 0.5 m", "75%", share(moved)
 
     def own(self) -> Rows:
         rooms, answers = self.briefs * 3, []

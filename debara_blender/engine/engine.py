@@ -154,7 +154,7 @@ class _Job:
         """
         while True:
             layout, roster = search.best, search.roster
-            wrong = layout.unusable | strict & (layout.faults > 0) & (roster.importance < 8)
+            wrong = layout.unusable | strict & (layout.faults > 0) & (roster.importance < 9)
             if not wrong.any():
                 break
             # Without the lesser half, the others may yet find room.

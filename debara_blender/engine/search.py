@@ -27,7 +27,8 @@ MOST_SAMPLES, FEWEST_SAMPLES = 12, 3
 ROUNDS = 14
 VARIATIONS = 8
 SELF_SCORE_WEIGHT = 0.5
-WHIM = 0.3  # how much a seed favours one direction for the leading piece, so that seeds differ
+WHIM = 0.4  # how much a seed favours a side of the room for each main piece, per metre
+GOLDEN_ANGLE = np.pi * (3 - 5**0.5)  # turning by it, each seed favours a side that the last few did not
 NUDGE = 0.6  # noise up to this leaves a piece about where it is
 HINT_REACH = 0.7  # metres that a piece may end from its hint
 FINALISTS = 4  # how many equally sound layouts Self Score Evaluation chooses among
@@ -59,7 +60,9 @@ class Search:
         self.checker = Checker(plan, roster)
         self.given = plan.boxes_of(roster.pieces)
         self.pool: list[Candidate] = []
-        self._whim = WHIM * np.exp(2j * np.pi * rng.random())
+        self._main = roster.movable & (roster.importance >= min(7, roster.importance[roster.movable].max(initial=0)))
+        sides = GOLDEN_ANGLE * (prior.seed % 1000) + np.arange(len(roster))
+        self._whims = self._main * np.exp(1j * sides) / np.sqrt(max(1, self._main.sum()))
 
     @property
     def best(self) -> Candidate:
@@ -85,8 +88,11 @@ class Search:
         faults = self.checker.faults(boxes)
         faults |= Fault.ASTRAY * (self.roster.held[Hold.ROUGHLY] & (abs(boxes.centre - self.given.centre) > HINT_REACH))
         weights = np.where(faults & HARD, UNUSABLE, faults > 0) * self.roster.importance**2
-        leading = boxes.axis[:, (self.roster.importance * self.roster.movable).argmax()]
-        blemish = self.moves(boxes) if self.pull else blemishes(self.checker, boxes) + (leading * self._whim).real
+        blemish = (
+            self.moves(boxes)
+            if self.pull
+            else blemishes(self.checker, boxes) - WHIM * (boxes.centre @ self._whims.conj()).real
+        )
         fresh = map(Candidate, boxes, faults, weights.sum(axis=1).tolist(), blemish.tolist())
         self.pool = sorted([*fresh, *self.pool], key=lambda candidate: (candidate.cost, candidate.blemish))
 
@@ -163,8 +169,7 @@ class Search:
 
     def _differ(self, one: Candidate, other: Candidate) -> bool:
         """Whether a main piece has nothing of its kind near its place in the other layout."""
-        roster = self.roster
-        main = roster.movable & (roster.importance >= min(7, roster.importance[roster.movable].max(initial=0)))
+        roster, main = self.roster, self._main
         near = abs(one.boxes.centre[main, None] - other.boxes.centre) < 0.5
         return not (near & (roster.names[main, None] == roster.names)).any(axis=1).all()
 

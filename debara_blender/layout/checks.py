@@ -44,7 +44,7 @@ class Checker:
             if len(rows):
                 kept = _BONDS[bond](self, boxes[:, rows, None], boxes[:, None]) & roster.partners[rows]
                 faults[:, rows] |= Fault.ASTRAY * ~kept.any(axis=2)
-        faults |= Fault.ASTRAY * self._crowding(boxes)
+        faults |= Fault.ASTRAY * (self._crowding(boxes) | self._lopsided(boxes))
         faults *= roster.movable
         for index in np.flatnonzero(~(faults & HARD).any(axis=1)):
             faults[index] |= Fault.WALKWAY * self.in_walkways(boxes[index])
@@ -71,6 +71,16 @@ class Checker:
         faults = np.zeros(boxes.centre.shape, int)
         np.bitwise_or.at(faults, (layout, np.where(standing[a] < standing[b], a, b)), contacts.fault[pair])
         return faults
+
+    def _lopsided(self, boxes: Boxes) -> Array:
+        """A free-standing dining table whose even number of chairs do not balance."""
+        roster, lopsided = self.roster, np.zeros(boxes.centre.shape, bool)
+        tables, chairs = np.flatnonzero(roster.names == "dining_table"), roster.names == "dining_chair"
+        if len(tables) == 1 and chairs.any() and chairs.sum() % 2 == 0 and roster.shifts[chairs].all():
+            table = boxes[:, tables]
+            free = penetration(table, self.plan.walls).max(axis=1) < -0.3
+            lopsided[:, tables[0]] = free & (abs(table.local(boxes.centre[:, chairs]).mean(axis=1)) > 0.06)
+        return lopsided
 
     def _crowding(self, boxes: Boxes) -> Array:
         """Two chairs or lamps at one desk while the next desk has none."""
@@ -128,7 +138,8 @@ class Checker:
 
 
 def _seated(_: Checker, chair: Boxes, table: Boxes) -> Array:
-    return penetration(chair.ahead(0.25, 0.2), table) > 0.01
+    square = ((chair.axis * table.axis.conj()) ** 4).real > np.cos(4 * np.radians(8))
+    return square & (penetration(chair.ahead(0.25, 0.2), table) > 0.01)
 
 
 def _at_head(_: Checker, stand: Boxes, bed: Boxes) -> Array:
@@ -151,7 +162,7 @@ def _above(_: Checker, lamp: Boxes, table: Boxes) -> Array:
 
 
 def _under(_: Checker, rug: Boxes, piece: Boxes) -> Array:
-    return penetration(rug, piece) > -0.3
+    return (penetration(rug, piece) > -0.15) & (abs(piece.local(rug.centre).real) < 0.35)
 
 
 def _watched(checker: Checker, screen: Boxes, sofa: Boxes) -> Array:

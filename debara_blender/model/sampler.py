@@ -12,6 +12,8 @@ Denoise = Callable[[Tensor, Tensor, Condition], Tensor]
 SIGMA_MAX = 8.0  # metres of noise that leave no trace of a layout
 SIGMA_MIN = 0.07  # settling takes over from here
 RHO = 7
+MEMORY = 0.85  # the share of its noise that a step passes on, while the layout is still being decided
+DECIDED = 1.0  # below this level all the noise is fresh, which mends more
 
 
 def noise_levels(start: Tensor, steps: int) -> Tensor:
@@ -22,19 +24,20 @@ def noise_levels(start: Tensor, steps: int) -> Tensor:
 
 @torch.inference_mode()
 def sample(
-    denoise: Denoise,
-    boxes: Tensor,
-    condition: Condition,
-    start: Tensor,
-    steps: int,
-    generator: torch.Generator,
+    denoise: Denoise, boxes: Tensor, condition: Condition, start: Tensor, steps: int, generator: torch.Generator
 ) -> Tensor:
     """Drown the unknown attributes of `boxes` [B, N, 8] in noise of level `start` [B], and denoise them.
 
-    Each step adds fresh noise to the last estimate (Song et al. 2023, algorithm 1). Known attributes return exactly.
+    Each step noises the last estimate again, partly afresh (as in DDIM). Known attributes return exactly.
     """
     # Drawn on the CPU and sent once: a seed gives the same noise on every device.
-    noise = torch.randn(steps, *boxes.shape, generator=generator).to(boxes.device) * ~condition.known
-    for sigma, draw in zip(noise_levels(start, steps), noise, strict=True):
-        boxes = denoise(boxes + sigma[:, None, None] * draw, sigma, condition)
+    draws = torch.randn(steps, *boxes.shape, generator=generator).to(boxes.device)
+    noise = draws[0]
+    for step, (level, draw) in enumerate(zip(noise_levels(start, steps), draws, strict=True)):
+        sigma = level[:, None, None]
+        memory = MEMORY * (sigma > DECIDED)
+        noise = memory * noise + (1 - memory**2).sqrt() * draw if step else draw
+        noisy = torch.where(condition.known, boxes, boxes + sigma * noise)
+        boxes = denoise(noisy, level, condition)
+        noise = (noisy - boxes) / sigma
     return boxes
