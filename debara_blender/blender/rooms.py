@@ -281,7 +281,7 @@ def activate(context: Context, room: Collection) -> None:
 
 
 def _selection(context: Context) -> list[Object]:
-    return list(context.view_layer.objects.selected)
+    return list(filter(None, context.view_layer.objects.selected))  # a removed object lingers as None
 
 
 def _lead(context: Context) -> Object | None:

@@ -23,8 +23,14 @@ HALL_WIDTH = 2.0  # a narrower part of a room is for passing through
 
 
 def simplified(outline: Polygon, tolerance: float) -> Polygon:
-    """It also starts at the same corner however it was drawn."""
-    return cast(Polygon, outline.simplify(tolerance).normalize())
+    """It is valid, and starts at the same corner however it was drawn."""
+    parts = shapely.get_parts(mended(outline.simplify(tolerance)))
+    return cast(Polygon, max(parts, key=lambda part: part.area).normalize())
+
+
+def mended(area: BaseGeometry) -> BaseGeometry:
+    """Mitred buffers and simplifying can leave an outline that crosses itself, which later overlays refuse."""
+    return area if area.is_valid else shapely.make_valid(area, method="structure", keep_collapsed=False)
 
 
 def walls_of(floor: BaseGeometry) -> Boxes:

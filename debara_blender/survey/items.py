@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from ..layout.boxes import Array, Boxes
-from ..layout.catalogue import CATALOGUE, Category
+from ..layout.catalogue import CATALOGUE, Category, Size
 from .measure import measure
-from .names import named_categories, named_opening, names_the_building, recognise
+from .names import misfit, named_categories, named_opening, names_the_building, recognise
 from .shapes import Role, Shape, bounds_of
 
 LARGEST_PIECE = 7.0  # metres across: a long kitchen, turned
@@ -81,14 +81,17 @@ def _combine(shape: Shape, parts: list[Item], scale: float) -> list[Item]:
             sum(part.role is role for part in parts if part.role) > 1 and span[:2].max() > 3
         ):
             return loose  # a folder of things, such as 'Doors'
-        box = whole.box
-        size = float(box.width), float(box.depth), float(box.height)
+        size = _size(whole.box)
         is_opening = role and size[2] > (1.5 if role is Role.DOOR else 0.3) and max(size[:2]) > 0.3
         whole.kind = recognise(shape.names, size) if named and not (is_opening and min(size[:2]) < 0.33) else None
         whole.role = None if whole.kind else role
-        if _is_a_row_of(whole, parts) or not (whole.kind or is_opening):
+        if _only_holds(whole, parts) or not (whole.kind or is_opening):
             return loose  # such as a cupboard's door, or a bed's drawer
     return [whole, *apart]
+
+
+def _size(box: Boxes) -> Size:
+    return float(box.width), float(box.depth), float(box.height)
 
 
 def _stand_apart(own: list[Shape], parts: list[Item], named: tuple[Category, ...]) -> list[Item]:
@@ -108,10 +111,14 @@ def _stand_apart(own: list[Shape], parts: list[Item], named: tuple[Category, ...
     ]
 
 
-def _is_a_row_of(whole: Item, parts: list[Item]) -> bool:
-    """Whether an empty named 'Chair' only holds several chairs."""
+def _only_holds(whole: Item, parts: list[Item]) -> bool:
+    """Whether an empty named 'Chair' only holds several chairs, or one and something that lies far from it."""
     alike = [part for part in parts if part.kind is whole.kind]
-    if len(whole.root.vertices) or len(alike) < 2 or not (whole.kind and whole.kind.in_sets):
+    if len(whole.root.vertices) or not (alike and whole.kind):
+        return False
+    if len(alike) == 1:
+        return misfit(whole.kind, _size(whole.box)) > misfit(whole.kind, _size(alike[0].box)) + 0.5
+    if not whole.kind.in_sets:
         return False
     first, second = alike[0].bounds, alike[1].bounds
     return bool((np.maximum(first[0], second[0]) - np.minimum(first[1], second[1]))[:2].max() > 0.05)

@@ -5,6 +5,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ..layout.boxes import Array, as_lines, as_xy
+from ..layout.plan import mended
 from .shapes import Shape
 
 
@@ -114,4 +115,4 @@ class Soup:
         face, line = shapely.STRtree(lines).query(rays, "intersects")
         winding = np.bincount(face, (net * np.sign(np.diff(outline.imag)[:, 0]))[line], len(faces))
         grown = shapely.buffer(faces[winding != 0], 0.015, join_style="mitre")  # across the joints of boards and tiles
-        return shapely.union_all(grown).buffer(-0.015, join_style="mitre").simplify(0.002)
+        return mended(shapely.union_all([*map(mended, grown)]).buffer(-0.015, join_style="mitre").simplify(0.002))

@@ -6,7 +6,7 @@ from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
 from ..layout.boxes import Array, Boxes, as_lines, as_xy
-from ..layout.plan import simplified, walls_of
+from ..layout.plan import mended, simplified, walls_of
 from .soup import Soup
 
 SKIN = 0.04  # walls are grown by this, which gives paper-thin ones a body and closes cracks
@@ -95,7 +95,7 @@ def enclosed_cells(solid: BaseGeometry) -> list[Polygon]:
 
 def clear_of(area: BaseGeometry, solid: BaseGeometry) -> list[Polygon]:
     """The parts of an area that the walls leave and that are wide enough to be rooms, out to the walls' true faces."""
-    parts = shapely.get_parts(area.difference(solid))
+    parts = shapely.get_parts(mended(area).difference(solid))
     # Out a little too far and back, which leaves no hairline slits.
     cells = shapely.buffer(
         shapely.buffer(parts[_roomy(parts)], SKIN + 0.003, join_style="mitre"), -0.003, join_style="mitre"

@@ -174,3 +174,16 @@ def mismatch(style, seed):
 def test_random_plans_read_back_in_every_style():
     wrong = {(style.__name__, seed): why for style in STYLES for seed in range(PLANS) if (why := mismatch(style, seed))}
     assert len(wrong) <= 0.02 * PLANS * len(STYLES), "\n".join(map(str, wrong.items()))
+
+
+def test_walls_a_few_millimetres_out_of_true():
+    """As in surveyed plans. Growing and simplifying such outlines can make them cross themselves."""
+    for seed in range(40):
+        for kind in (bpy.data.objects, bpy.data.collections):
+            bpy.data.batch_remove(list(kind))
+        rng = np.random.default_rng(seed)
+        room = make_plan("living_dining", rng, turned=False)
+        room = replace(room, floor=tuple(map(tuple, room.floor + rng.normal(0, 0.004, (len(room.floor), 2)))))
+        add_room(room)
+        bpy.context.scene.cursor.location = (*floor_of(room).point_on_surface().coords[0], 0)
+        assert floor_of(exported()).area == pytest.approx(floor_of(room).area, rel=0.05)
