@@ -45,7 +45,6 @@ def untouched(room: Collection) -> list[Object]:
         if copies[obj.debara.token] == 1
         and obj not in parents
         and len(obj.users_collection) == 1
-        and obj.mode == "OBJECT"
         and not (why_immovable(obj) or is_locked(obj) or any(obj.lock_scale) or obj.hide_select)
         and obj.debara.fingerprint == _fingerprint(obj)
         and not is_remodelled(obj)
@@ -53,16 +52,18 @@ def untouched(room: Collection) -> list[Object]:
 
 
 def is_remodelled(obj: Object) -> bool:
-    return obj.type != "MESH" or obj.debara.mesh_fingerprint != mesh_fingerprint(obj.data)
+    """One that is open in Edit Mode may be, and its mesh cannot tell yet."""
+    return obj.type != "MESH" or obj.data.is_editmode or obj.debara.mesh_fingerprint != mesh_fingerprint(obj.data)
 
 
 # Fingerprints must come out the same after saving and in other versions of Blender, so they read only plain values.
 
 
 def mesh_fingerprint(mesh: Mesh) -> str:
-    positions, slots = np.empty(3 * len(mesh.vertices), np.float32), np.empty(len(mesh.polygons), np.int32)
+    positions, slots = np.empty(3 * len(mesh.vertices), np.float32), np.zeros(len(mesh.polygons), np.int32)
     mesh.vertices.foreach_get("co", positions)
-    mesh.polygons.foreach_get("material_index", slots)
+    if attribute := mesh.attributes.get("material_index"):
+        attribute.data.foreach_get("value", slots)
     materials = [material and _stem(material.name) for material in mesh.materials]
     facts = materials, len(mesh.edges), len(mesh.uv_layers), len(mesh.color_attributes), bool(mesh.shape_keys)
     return _checksum(positions.tobytes() + slots.tobytes(), facts)

@@ -84,11 +84,20 @@ class Maker:
 
     def _modelled(self, category: str, size: Size) -> Mesh:
         model = (proxy_box if self.settings.display == "BOXES" else built_in)(category, size)
-        roles = {role: number for number, role in enumerate(dict.fromkeys(model.materials))}
+        roles = {role: number for number, role in enumerate(dict.fromkeys(part.material for part in model.parts))}
+        vertices, (corners, sides) = model.vertices(), model.faces()
         mesh = bpy.data.meshes.new(Piece(category).kind.label)
-        mesh.from_pydata(model.vertices().tolist(), [], model.faces)
-        mesh.polygons.foreach_set("material_index", np.array([roles[role] for role in model.materials], np.int32))
-        mesh.polygons.foreach_set("use_smooth", np.array(model.smooth))
+        mesh.vertices.add(len(vertices))
+        mesh.loops.add(len(corners))
+        mesh.polygons.add(len(sides))
+        mesh.attributes["position"].data.foreach_set("vector", vertices.astype(np.float32).ravel())
+        mesh.attributes[".corner_vert"].data.foreach_set("value", corners)
+        mesh.polygons.foreach_set("loop_start", (sides.cumsum() - sides).astype(np.int32))
+        slots = model.per_face([roles[part.material] for part in model.parts]).astype(np.int32)
+        mesh.attributes.new("material_index", "INT", "FACE").data.foreach_set("value", slots)
+        smooth = model.per_face([part.smooth for part in model.parts]) & (sides == 4)
+        mesh.attributes.new("sharp_face", "BOOLEAN", "FACE").data.foreach_set("value", ~smooth)
+        mesh.update(calc_edges=True)
         for role in roles:
             mesh.materials.append(_material(self.settings.palette, role))
         return mesh

@@ -19,10 +19,10 @@ def proxy_box(category: str, size: Size) -> Model:
     """A box whose front, and an arrow on its top, are darker."""
     model = Model(size)
     corners = [(x, y, z) for z in (0, 1) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
-    faces = [(0, 1, 5, 8, 4), (8, 9, 10), (3, 2, 1, 0), (1, 2, 6, 9, 5), (2, 3, 7, 6), (3, 0, 4, 10, 7)]
-    faces += [(4, 8, 10), (8, 5, 9), (10, 9, 6, 7)]
-    model.add(category, np.array([*corners, (0, -1, 1), (1, -0.2, 1), (-1, -0.2, 1)], float), faces)
-    model.materials[:2] = [f"{category} front"] * 2
+    vertices = np.array([*corners, (0, -1, 1), (1, -0.2, 1), (-1, -0.2, 1)], float)
+    walls = [(3, 2, 1, 0), (1, 2, 6, 9, 5), (2, 3, 7, 6), (3, 0, 4, 10, 7), (0, 1, 5, 8, 4)]
+    model.add(category, vertices, [*walls[:4], (4, 8, 10), (8, 5, 9), (10, 9, 6, 7)])
+    model.add(f"{category} front", vertices[[*walls[4], 9, 10]], [range(5), (3, 5, 6)])
     return model
 
 

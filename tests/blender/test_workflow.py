@@ -44,7 +44,7 @@ def test_every_category_has_a_model_of_the_exact_size(make):
             vertices = model.vertices()
             assert np.ptp(vertices, axis=0) == pytest.approx(size)
             assert (vertices[:, 2].min(), vertices[:, 0].min() + vertices[:, 0].max()) == pytest.approx((0, 0))
-            assert {index for face in model.faces for index in face} == set(range(len(vertices)))
+            assert set(model.faces()[0]) == set(range(len(vertices)))
 
 
 def test_the_display_switch_keeps_the_layout_and_spares_the_artists_pieces(bedroom):
@@ -58,6 +58,7 @@ def test_the_display_switch_keeps_the_layout_and_spares_the_artists_pieces(bedro
     assert "DeBaRA Walnut Wood" in named("Double Bed").data.materials
     assert (poses(), set(exported().pieces)) == (before, set(pieces))
     assert [seen.object_name for seen in active().debara.seen] == ["Desk"]
+    assert not any(mesh.validate() for mesh in bpy.data.meshes)
     assert all(mesh.users for mesh in bpy.data.meshes)
 
 
