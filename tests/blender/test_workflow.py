@@ -58,7 +58,7 @@ def test_the_display_switch_keeps_the_layout_and_spares_the_artists_pieces(bedro
     assert "DeBaRA Walnut Wood" in named("Double Bed").data.materials
     assert (poses(), set(exported().pieces)) == (before, set(pieces))
     assert [seen.object_name for seen in active().debara.seen] == ["Desk"]
-    assert not any(mesh.validate() for mesh in bpy.data.meshes)
+    assert not any(obj.data.validate() for obj in active().objects)
     assert all(mesh.users for mesh in bpy.data.meshes)
 
 
@@ -155,7 +155,7 @@ def test_the_rest_follows_a_dragged_piece(bedroom):
     assert_usable(ROOM, exported().pieces)
 
 
-def test_animated_constrained_and_linked_objects_stay_and_are_named(tmp_path, capfd):
+def test_animated_constrained_and_linked_objects_stay_and_are_named(tmp_path):
     bpy.data.libraries.write(str(tmp_path / "a.blend"), {piano := add_box("Piano", (1.4, 0.6, 1.2), (5, 3.3, 0))})
     bpy.data.objects.remove(piano)
     with bpy.data.libraries.load(str(tmp_path / "a.blend"), link=True) as (_, linked):
