@@ -8,7 +8,7 @@ from bpy.types import Collection, Context
 
 from ..errors import DebaraError
 from ..layout.catalogue import CATALOGUE, find_category
-from ..layout.room import Answer, Piece, Room
+from ..layout.room import VARIATIONS, Answer, Piece, Room
 from ..survey.contents import Found
 from . import variations
 from .client import worker
@@ -17,7 +17,6 @@ from .properties import MOST_OF_A_KIND
 from .rooms import LiveRoom
 
 REFIT = 0.25  # the strength at which a layout is denoised again for the true sizes of its models
-MOST_VARIATIONS = 8
 
 
 @dataclass(frozen=True)
@@ -146,13 +145,12 @@ def _with_true_sizes(
         worker.call("rearrange", replace(room, pieces=(*fixed, *pieces)), strength=strength, seed=seed)
         for strength in (REFIT, 1)
     ]
-    answers.sort(key=lambda answer: len(answer.problems))
-    layouts = _added(room, answers[0])[: 1 if len(answers[1].problems) == len(answers[0].problems) else None]
-    layouts += _added(room, answers[1]) if len(answers[1].problems) == len(answers[0].problems) else []
-    dressed = [
-        [Placed(p, asset=keys.get((p.category, p.size), "")) for p in each] for each in layouts[:MOST_VARIATIONS]
-    ]
-    return dressed, answers[0].problems
+    best, other = sorted(answers, key=lambda answer: len(answer.problems))
+    layouts = _added(room, best)
+    if len(other.problems) == len(best.problems):  # then `best` is the refit, whose own variations barely differ
+        layouts = layouts[:1] + _added(room, other)
+    dressed = [[Placed(p, asset=keys.get((p.category, p.size), "")) for p in each] for each in layouts[:VARIATIONS]]
+    return dressed, best.problems
 
 
 def write_list(room: Collection, pieces: Iterable[Piece], suggested: bool) -> None:

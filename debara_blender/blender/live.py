@@ -19,6 +19,7 @@ QUICK = 0.15  # a room that takes longer to read is only read on a click
 class _State:
     panel_used = False
     slow_room = ""
+    reading = False
 
 
 def warm_up() -> None:
@@ -40,13 +41,14 @@ def _on_update(scene: Scene, graph: Depsgraph) -> None:
         return
     rooms.follow_selection(bpy.context)
     edited = any(isinstance(u.id, Object) and (u.is_updated_geometry or u.is_updated_transform) for u in graph.updates)
-    if (edited or graph.id_type_updated("COLLECTION")) and scene.debara.room.name != _State.slow_room and not _reading:
+    if (
+        (edited or graph.id_type_updated("COLLECTION"))
+        and scene.debara.room.name != _State.slow_room
+        and not _State.reading
+    ):
         if bpy.app.timers.is_registered(_reread):
             bpy.app.timers.unregister(_reread)
         bpy.app.timers.register(_reread, first_interval=PAUSE)
-
-
-_reading: list[bool] = []
 
 
 def _reread() -> float | None:
@@ -57,12 +59,12 @@ def _reread() -> float | None:
     if context.mode != "OBJECT":
         return None
     started = time.perf_counter()
-    _reading.append(True)  # what the reading stores must not set off another
+    _State.reading = True  # what the reading stores must not set off another
     try:
         rooms.refresh_quietly(context)
         context.view_layer.update()
     finally:
-        _reading.clear()
+        _State.reading = False
     if time.perf_counter() - started > QUICK and context.scene.debara.room:
         _State.slow_room = context.scene.debara.room.name
     for window in windows:

@@ -14,14 +14,14 @@ from ..layout.boxes import Array
 from ..layout.catalogue import find_category
 from ..layout.lists import guess_room_type, missing_from, propose_list
 from ..layout.plan import Plan
-from ..layout.room import Answer, Piece, Room
+from ..layout.room import VARIATIONS, Answer, Piece, Room
 from ..layout.roster import Roster
 from ..model.device import pick_device
 from ..model.replay import replaying
 from ..model.sampler import SIGMA_MAX
 from ..model.storage import load_model
 from .prior import Prior
-from .search import ROUNDS, STEPS, VARIATIONS, Candidate, Search, batch_size
+from .search import ROUNDS, STEPS, Candidate, Search, batch_size
 from .shortfall import excuse, orphaned, worth_trying
 
 MAX_TO_PLACE = 100

@@ -12,7 +12,7 @@ from ..layout.boxes import Array, Boxes
 from ..layout.checks import Checker
 from ..layout.faults import HARD, Fault
 from ..layout.plan import Plan
-from ..layout.room import Hold
+from ..layout.room import VARIATIONS, Hold
 from ..layout.roster import Roster
 from ..layout.settle import settle
 from ..layout.taste import blemishes
@@ -25,7 +25,6 @@ REPAIR_STEPS = 6
 BATCH_PIECES = 80  # samples times pieces in a round; a smaller batch would cost nearly as much
 MOST_SAMPLES, FEWEST_SAMPLES = 12, 3
 ROUNDS = 14
-VARIATIONS = 8
 SELF_SCORE_WEIGHT = 0.5
 WHIM = 0.4  # how much a seed favours a side of the room for each main piece, per metre
 GOLDEN_ANGLE = np.pi * (3 - 5**0.5)  # turning by it, each seed favours a side that the last few did not
@@ -115,7 +114,7 @@ class Search:
         roster, rng, count = self.roster, self.rng, batch_size(self.roster)
         ranks = np.minimum(rng.geometric(0.6 / (1 + stalled / 2), count) - 1, len(self.pool) - 1)
         parents = [self.pool[rank] for rank in ranks]
-        boxes = Boxes(np.stack([parent.boxes.data for parent in parents]))
+        boxes = stacked(parents)
         loose = np.stack([parent.faults > 0 for parent in parents])
         boldness = rng.random((count, 1)) * min(1.0, 0.45 + 0.25 * stalled)
 

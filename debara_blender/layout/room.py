@@ -19,6 +19,7 @@ ROOM_TYPES = (
     "bathroom",
 )
 DEFAULT_SILL = 0.9
+VARIATIONS = 8  # the most layouts that one click offers
 
 
 @dataclass(frozen=True)

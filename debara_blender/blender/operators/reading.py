@@ -10,7 +10,7 @@ from bpy_extras.io_utils import ExportHelper, ImportHelper
 from ...errors import DebaraError
 from .. import exchange, rooms
 from ..actions import Action
-from ..furnish import Outcome
+from ..furnish import Outcome, counted
 
 
 class DEBARA_OT_read_room(Action, Operator):
@@ -30,7 +30,7 @@ class DEBARA_OT_find_rooms(Action, Operator):
 
     def run(self, context: Context) -> Outcome:
         found = rooms.find_all(context)
-        return Outcome(f"Found {len(found)} room{'s' * (len(found) != 1)}", _doubts(found[0]))
+        return Outcome(f"Found {counted(len(found), 'room')}", _doubts(found[0]))
 
 
 class DEBARA_OT_activate_room(Action, Operator):
