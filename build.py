@@ -17,14 +17,14 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from debara_blender.torch_builds import PYTORCH_INDEX, TORCH
+
 ROOT = Path(__file__).resolve().parent
 # shapely 2.1 is the last to accept the numpy 1.24 of Blender 4.2. numpy itself always comes from Blender.
 ESSENTIALS = ("shapely==2.1.2", "safetensors==0.8.0")
-TORCH = "torch==2.13.0"
-TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 # The first Blender with each Python, and the first that no longer has it.
 BLENDERS = {"3.11": ("4.2.0", "5.1.0"), "3.13": ("5.1.0", None)}
-COMMAND_LINE_ONLY = ("cli.py", "training")
+COMMAND_LINE_ONLY = ("cli", "evaluation")
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,14 @@ PLATFORMS = {
 }
 
 
-def build(target: str, python: str, slim: bool, folder: Path) -> Path:
+class BuildError(Exception):
+    """One zip cannot be made."""
+
+
+def build(targets: list[str], python: str, slim: bool, folder: Path) -> Path:
     version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
-    archive = folder / f"debara-{version}-{target}-py{python}{'-slim' * slim}.zip"
+    systems = targets[0] if len(targets) == 1 else "any"
+    archive = folder / f"debara-{version}-{systems}-py{python}{'-slim' * slim}.zip"
     with tempfile.TemporaryDirectory() as scratch:
         stage, draft = Path(scratch, "debara"), Path(scratch, archive.name)
         shutil.copytree(
@@ -52,10 +57,12 @@ def build(target: str, python: str, slim: bool, folder: Path) -> Path:
         )
         shutil.copytree(ROOT / "weights", stage / "weights", ignore=shutil.ignore_patterns("*.checkpoint", ".*"))
         shutil.copy(ROOT / "LICENSE", stage)
-        # On Linux, plain torch is the CUDA build, which is gigabytes.
-        torch = [] if slim else [TORCH + "+cpu" * (target == "linux-x64")]
-        wheels = fetch_wheels([*ESSENTIALS, *torch], PLATFORMS[target], python, stage / "wheels")
-        (stage / "blender_manifest.toml").write_text(manifest(version, target, python, slim, wheels), "utf-8")
+        for target in targets:
+            # On Linux, plain torch is the CUDA build, which is gigabytes.
+            torch = [] if slim else [TORCH + "+cpu" * (target == "linux-x64")]
+            fetch_wheels([*ESSENTIALS, *torch], PLATFORMS[target], python, stage / "wheels")
+        wheels = sorted((stage / "wheels").iterdir())
+        (stage / "blender_manifest.toml").write_text(manifest(version, targets, python, slim, wheels), "utf-8")
         blender_ext("build", "--source-dir", str(stage), "--output-filepath", str(draft))
         blender_ext("validate", str(draft))
         folder.mkdir(parents=True, exist_ok=True)
@@ -63,12 +70,12 @@ def build(target: str, python: str, slim: bool, folder: Path) -> Path:
     return archive
 
 
-def manifest(version: str, target: str, python: str, slim: bool, wheels: list[Path]) -> str:
+def manifest(version: str, targets: list[str], python: str, slim: bool, wheels: list[Path]) -> str:
     fields = tomllib.loads((ROOT / "addon_manifest.toml").read_text("utf-8"))
     permissions = fields.pop("permissions")
     fields |= {
         "version": version,
-        "platforms": [target],
+        "platforms": targets,
         "wheels": [f"./wheels/{wheel.name}" for wheel in wheels],
     }
     first, beyond = BLENDERS[python]
@@ -83,7 +90,7 @@ def manifest(version: str, target: str, python: str, slim: bool, wheels: list[Pa
     return f"{table(fields)}\n[permissions]\n{table(permissions)}"
 
 
-def fetch_wheels(requirements: list[str], target: Platform, python: str, folder: Path) -> list[Path]:
+def fetch_wheels(requirements: list[str], target: Platform, python: str, folder: Path) -> None:
     """The wheels and all that they need. pip would judge their conditions by this machine, so it only downloads."""
     markers = {
         "platform_system": target.system,
@@ -101,32 +108,18 @@ def fetch_wheels(requirements: list[str], target: Platform, python: str, folder:
         new = {canonicalize_name(n.name): n for n in needs if not n.marker or n.marker.evaluate(markers)}
         requirements = [f"{name}{need.specifier}" for name, need in new.items() if name not in known]
         known |= new.keys()
-    return sorted(folder.glob("*.whl"))
 
 
 def download(requirements: list[str], target: Platform, python: str, folder: Path) -> None:
-    command = [
-        sys.executable,
-        "-m",
-        "pip",
-        "download",
-        "--quiet",
-        "--no-deps",
-        "--only-binary=:all:",
-        "--dest",
-        str(folder),
-    ]
-    command += [
-        "--python-version",
-        python,
-        *(f"--platform={tag}" for tag in target.wheel_tags),
-        *requirements,
-    ]
-    result = subprocess.run(command, capture_output=True, text=True)
+    command = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:"]
+    command += [f"--dest={folder}", f"--python-version={python}", *(f"--platform={tag}" for tag in target.wheel_tags)]
+    result = subprocess.run([*command, *requirements], capture_output=True, text=True)
     if result.returncode and any(line.endswith("+cpu") for line in requirements):
-        result = subprocess.run([*command, "--extra-index-url", TORCH_CPU_INDEX], capture_output=True, text=True)
+        index = [f"--extra-index-url={PYTORCH_INDEX}cpu", "--retries=1"]
+        result = subprocess.run([*command, *requirements, *index], capture_output=True, text=True)
     if result.returncode:
-        sys.exit(f"Cannot get {', '.join(requirements)} for {target.system}, Python {python}:\n{result.stderr[-600:]}")
+        reason = result.stderr.strip().splitlines()[-1]
+        raise BuildError(f"Cannot get the wheels for {target.system}, Python {python}. {reason}")
 
 
 def needs_of(wheel: Path) -> list[Requirement]:
@@ -143,7 +136,7 @@ def blender_ext(*arguments: str) -> None:
     tool = next(Path(spec.origin).parent.glob("*/scripts/addons_core/bl_pkg/cli/blender_ext.py"))
     result = subprocess.run([sys.executable, str(tool), *arguments], capture_output=True, text=True)
     if result.returncode:
-        sys.exit(f"Blender could not {arguments[0]} the extension:\n{result.stdout}{result.stderr}")
+        raise BuildError(f"Blender could not {arguments[0]} the extension:\n{result.stdout}{result.stderr}")
 
 
 def main() -> None:
@@ -152,12 +145,26 @@ def main() -> None:
         None,
     )
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--platform", choices=PLATFORMS, default=here, required=here is None)
+    parser.add_argument("--platform", choices=PLATFORMS, default=here)
     parser.add_argument("--python", choices=BLENDERS, default="3.13" if sys.version_info >= (3, 13) else "3.11")
-    parser.add_argument("--slim", action="store_true", help="leave torch out, for a Blender whose Python has it")
+    parser.add_argument("--slim", action="store_true", help="leave torch out; the extension can download it")
+    parser.add_argument("--all", action="store_true", help="every system and Python, and a slim zip for each Python")
     parser.add_argument("--output", type=Path, default=ROOT / "dist", metavar="FOLDER")
     options = parser.parse_args()
-    print(build(options.platform, options.python, options.slim, options.output))
+    if options.all:
+        zips = [(list(PLATFORMS), python, True) for python in BLENDERS]
+        zips += [([target], python, False) for target in PLATFORMS for python in BLENDERS]
+    elif options.platform:
+        zips = [([options.platform], options.python, options.slim)]
+    else:
+        parser.error("there is no zip for this machine; give --platform or --all")
+    failures = []
+    for targets, python, slim in zips:
+        try:
+            print(build(targets, python, slim, options.output), flush=True)
+        except BuildError as error:
+            failures.append(str(error))
+    sys.exit("\n".join(failures) or None)
 
 
 if __name__ == "__main__":

@@ -69,8 +69,8 @@ def worker_memory(briefs: Sequence[Room]) -> str:
     """Resident memory, as Linux reports it."""
 
     def megabytes(field: str) -> int:
-        assert worker.process
-        lines = Path(f"/proc/{worker.process.pid}/status").read_text().splitlines()
+        assert worker.child
+        lines = Path(f"/proc/{worker.child.process.pid}/status").read_text().splitlines()
         return next(int(line.split()[1]) // 1024 for line in lines if line.startswith(field))
 
     readings = []

@@ -14,6 +14,9 @@ import numpy as np
 import shapely
 
 from debara_blender.engine.engine import Engine
+from debara_blender.evaluation.paper import distance_moved, shaken
+from debara_blender.evaluation.plots import SHEET, draw_sheet
+from debara_blender.evaluation.soundness import raw_sample, settled_sample
 from debara_blender.layout.boxes import Boxes, level, penetration
 from debara_blender.layout.lists import propose_list, stands_on_floor
 from debara_blender.layout.plan import Plan
@@ -21,8 +24,6 @@ from debara_blender.layout.room import ROOM_TYPES, Answer, Opening, Piece, Room
 from debara_blender.layout.roomfile import parse_room, read_records, room_record
 from debara_blender.layout.roster import Roster
 from debara_blender.training.corpus.plans import make_plan
-from debara_blender.training.evaluation import single_sample
-from debara_blender.training.plots import SHEET, draw_sheet
 from samples.modelling import leave
 
 from .in_blender import operator_overhead, showing_time, worker_memory
@@ -87,7 +88,7 @@ class Bench:
     def own(self) -> Rows:
         rooms, answers = self.briefs * 3, []
         for index, room in enumerate(rooms):
-            search, _ = single_sample(self.engine, room, self.seed + index)
+            search = settled_sample(self.engine, raw_sample(self.engine, room, self.seed + index), room)
             answers.append(Answer(tuple(search.plan.placed(room.pieces, search.best.boxes))))
         yield "one sample, settled, no retry", "60% sensible", self.verdict(rooms, answers)
 
@@ -135,17 +136,12 @@ class Bench:
         )
 
     def tidy(self) -> Rows:
-        def shaken(piece: Piece) -> Piece:
-            x, y, z = np.add(piece.position or (), (*self.rng.normal(0, 0.25, 2), 0)).tolist()
-            return replace(piece, position=(x, y, z), yaw=piece.yaw + self.rng.normal(0, 15))
-
         def tidied(rooms: list[Room]) -> str:
             answers = [self.engine.rearrange(room, 0.2, self.seed) for room in rooms]
-            pairs = (pair for r, x in zip(rooms, answers, strict=True) for pair in zip(r.pieces, x.pieces, strict=True))
-            move = fmean(math.dist(a.position, b.position) for a, b in pairs if a.position and b.position)
+            move = distance_moved(rooms, (replace(r, pieces=x.pieces) for r, x in zip(rooms, answers, strict=True)))
             return f"{self.verdict(rooms, answers)}; mean move {move:.3f} m"
 
-        noisy = [replace(room, pieces=tuple(map(shaken, room.pieces))) for room in self.good]
+        noisy = [shaken(room, self.rng) for room in self.good]
         yield "tidy after noise of 0.25 m an axis and 15°", "95% sensible; 0.4 m", tidied(noisy)
         yield "tidy of a good room", "under 0.05 m", tidied(self.good)
 

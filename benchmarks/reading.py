@@ -15,12 +15,12 @@ import shapely
 from mathutils import Matrix
 
 import debara_blender
-from debara_blender.blender import rooms
+from debara_blender.blender import rooms, stored
 from debara_blender.blender.gather import gather
+from debara_blender.evaluation.plots import draw_sheet
 from debara_blender.layout.catalogue import BEDS, SEATS
 from debara_blender.layout.room import Opening, Room
 from debara_blender.survey.building import forget_buildings
-from debara_blender.training.plots import draw_sheet
 from samples.modelling import add_room, leave
 
 from .yardsticks import print_table, reference_seconds, share
@@ -95,7 +95,7 @@ def real_scenes(folder: Path, plots: Path | None) -> Iterator[Row]:
             settings = bpy.context.scene.debara.room.debara
             if settings.scale_in_doubt:
                 bpy.ops.debara.set_scale()
-            room = rooms.stored_plan(settings.plan)
+            room = stored.stored_plan(settings.plan)
             pieces = ", ".join(sorted({piece.category for piece in room.pieces}))
             try:
                 bpy.ops.debara.complete()

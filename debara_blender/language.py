@@ -1,17 +1,17 @@
 """Furniture lists from a language model on an OpenAI-compatible server. Its replies are data, and are not trusted.
 
-As a program, it reads one request from its input and prints one reply, so that Blender need not wait on the network.
+It runs in a process of its own, so that Blender need not wait on the network.
 """
 
 import json
 import re
-import sys
 import urllib.error
 import urllib.request
 from http.client import HTTPException
 from typing import Any
 from urllib.parse import urlsplit
 
+from .child import Parent
 from .errors import DebaraError
 from .layout.catalogue import CATALOGUE
 from .layout.words import parse_brief
@@ -85,7 +85,6 @@ def _lists_in(lines: list[str]) -> list[list[str]]:
 
 
 if __name__ == "__main__":
-    try:
-        print(json.dumps({"lists": propose_lists(**json.load(sys.stdin))}))
-    except DebaraError as failure:
-        print(json.dumps({"error": str(failure)}))
+    blender = Parent()
+    blender.answer(lambda **request: {"lists": propose_lists(**request)})
+    blender.wait()

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+import pytest
 
 from debara_blender.layout.roomfile import parse_room, read_records
 
@@ -41,6 +42,36 @@ def pose(obj):
 def snapshot():
     blocks = bpy.data.meshes, bpy.data.collections, bpy.data.materials
     return {obj.name: pose(obj) for obj in bpy.data.objects}, [sorted(kind.keys()) for kind in blocks]
+
+
+def refused(cause, operator, **options):
+    before = everything()
+    with pytest.raises(RuntimeError, match=cause):
+        operator(**options)
+    assert everything() == before
+
+
+def everything():
+    """The snapshot, with what each object shows and all that the extension stores."""
+
+    def stored(group):
+        def plain(prop, value):
+            if prop.type == "COLLECTION":
+                return list(map(stored, value))
+            return (
+                getattr(value, "name", None)
+                if prop.type == "POINTER"
+                else value[:]
+                if hasattr(value, "__len__")
+                else value
+            )
+
+        props = [prop for prop in group.bl_rna.properties if prop.identifier != "rna_type"]
+        return {prop.identifier: plain(prop, getattr(group, prop.identifier)) for prop in props}
+
+    blocks = [*bpy.data.objects, *bpy.data.collections, *bpy.data.scenes]
+    shown = {obj.name: (obj.data and obj.data.name, obj.lock_location[:]) for obj in bpy.data.objects}
+    return snapshot(), shown, {repr(block): stored(block.debara) for block in blocks}
 
 
 def named(name):

@@ -1,12 +1,14 @@
 """Rooms, and a judge of them that shares no geometry with the product."""
 
 from itertools import combinations
+from pathlib import Path
 
 import shapely
 from shapely import affinity
 
 from debara_blender.layout.room import Opening, Piece, Room
 
+WEIGHTS = Path(__file__).parents[1] / "weights" / "debara.safetensors"
 L_FLOOR = ((0, 0), (6, 0), (6, 3.6), (3.4, 3.6), (3.4, 5.5), (0, 5.5))
 BOX = Room(((0, 0), (4.5, 0), (4.5, 4), (0, 4)), doors=(Opening((0.2, 0), (1.1, 0)),), height=2.6)
 BEDROOM = tuple(map(Piece, ["double_bed", "nightstand", "nightstand", "wardrobe", "desk", "office_chair"]))

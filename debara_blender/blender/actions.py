@@ -1,20 +1,87 @@
-"""What all operators share: one undo step, refusals as messages, and long jobs that Esc stops."""
+"""What all operators share: one undo step, all or nothing, refusals as messages, and long jobs that Esc stops."""
 
 import time
 from collections.abc import Generator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 import bpy
+from bpy.app.handlers import persistent
 from bpy.props import IntProperty, StringProperty
 from bpy.types import Context, Event, Object
 
 from ..errors import DebaraError
-from . import rooms
-from .client import START_SECONDS, worker
-from .furnish import Outcome
+from . import journal, rooms
+from .client import worker
+from .reports import Outcome, explained
 
 Steps = Generator[str, None, Outcome | None]
 TICK = 0.03  # seconds between the steps of a job
 _LOOKING_AROUND = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "MOUSEMOVE", "TRACKPADPAN", "TRACKPADZOOM"}
+_UPHEAVALS = ("undo_pre", "redo_pre", "load_pre")  # after these, every reference to Blender's data is void
+
+
+class _Upheavals:
+    count = 0
+
+
+@persistent
+def _on_upheaval(*_: object) -> None:
+    _Upheavals.count += 1
+
+
+def start() -> None:
+    for name in _UPHEAVALS:
+        getattr(bpy.app.handlers, name).append(_on_upheaval)
+
+
+def stop() -> None:
+    for run in list(Run.unfinished):
+        run.abandon()
+    for name in _UPHEAVALS:
+        getattr(bpy.app.handlers, name).remove(_on_upheaval)
+
+
+class Run:
+    """The steps of one click, which change the file only if they all succeed."""
+
+    unfinished: set["Run"] = set()
+
+    def __init__(self, context: Context, steps: Steps) -> None:
+        self._steps, self._journal = steps, journal.Journal(context.scene)
+        self._began = _Upheavals.count, context.scene.session_uid
+        self.outcome: Outcome | None = None
+        Run.unfinished.add(self)
+
+    def advance(self) -> str | None:
+        """One step. Returns the progress, or None once it is done."""
+        try:
+            if self not in Run.unfinished or self._began != (_Upheavals.count, bpy.context.scene.session_uid):
+                raise DebaraError("The scene was undone or replaced while DeBaRA was working, so it stopped")
+            with self._journal.recording():
+                return next(self._steps)
+        except StopIteration as end:
+            self.outcome = end.value
+            self._keep()
+            return None
+        except rooms.ScaleInDoubt:
+            self._keep()  # the room stays, for its Set Scale button
+            raise
+        except BaseException:
+            self.abandon()
+            raise
+
+    def _keep(self) -> None:
+        Run.unfinished.remove(self)
+        self._journal.commit()
+
+    def abandon(self) -> None:
+        if self in Run.unfinished:
+            Run.unfinished.remove(self)
+            self._steps.close()
+            if self._began[0] == _Upheavals.count:
+                self._journal.roll_back()
 
 
 class Action:
@@ -23,48 +90,43 @@ class Action:
     def run(self, context: Context) -> Outcome | None:
         raise NotImplementedError
 
+    def steps(self, context: Context) -> Steps:
+        yield from ()
+        return self.run(context)
+
     def execute(self, context: Context) -> set[str]:
+        run = Run(context, self.steps(context))
         try:
-            return self.finish(self.run(context))
-        except DebaraError as error:
+            while run.advance() is not None:
+                time.sleep(TICK / 3)
+        except Exception as error:
             return self.refuse(error)
+        finally:
+            run.abandon()
+        return self.finish(run.outcome)
 
     def finish(self, outcome: Outcome | None) -> set[str]:
         if outcome:
-            self.report(
-                {"WARNING" if outcome.problems else "INFO"}, " ".join([f"{outcome.summary}.", *outcome.problems])
-            )
+            outcome, worker.notes = replace(outcome, problems=(*worker.notes, *outcome.problems)), []
+            self.report({"WARNING" if outcome.problems else "INFO"}, str(outcome))
         return {"FINISHED"}
 
-    def refuse(self, error: DebaraError) -> set[str]:
-        self.report({"ERROR"}, str(error))
+    def refuse(self, error: Exception) -> set[str]:
+        self.report({"ERROR"}, explained(error))
         return {"CANCELLED"}
 
 
 class Job(Action):
-    """An action in steps, each of which yields its progress. It writes to the scene only after its last yield.
+    """An action whose `steps` each yield their progress.
 
     From a script it blocks. From a click it is modal: the artist can look around, and press Esc.
     """
 
-    def steps(self, context: Context) -> Steps:
-        raise NotImplementedError
-
-    def run(self, context: Context) -> Outcome | None:
-        steps = self.steps(context)
-        try:
-            while True:
-                next(steps)
-                time.sleep(TICK / 3)
-        except StopIteration as end:
-            return end.value
-        finally:
-            steps.close()
-
     def invoke(self, context: Context, event: Event) -> set[str]:
-        if bpy.app.background:
-            return self.execute(context)
-        self._steps, self._timer = self.steps(bpy.context), None
+        return self.execute(context) if bpy.app.background else self.begin(context)
+
+    def begin(self, context: Context) -> set[str]:
+        self._run, self._timer = Run(context, self.steps(bpy.context)), None
         if (result := self._advance(context)) == {"RUNNING_MODAL"}:
             self._timer = context.window_manager.event_timer_add(TICK, window=context.window)
             context.window_manager.modal_handler_add(self)
@@ -79,33 +141,24 @@ class Job(Action):
         return {"PASS_THROUGH" if event.type in _LOOKING_AROUND else "RUNNING_MODAL"}
 
     def _advance(self, context: Context) -> set[str]:
-        running = False
         try:
-            context.workspace.status_text_set(f"{next(self._steps)}. Esc cancels")
-            running = True
-            return {"RUNNING_MODAL"}
-        except StopIteration as end:
-            return self.finish(end.value)
-        except DebaraError as error:
+            progress = self._run.advance()
+        except Exception as error:
+            self.cancel(context)
             return self.refuse(error)
-        finally:
-            if not running:
-                self.cancel(context)
+        if progress is None:
+            self.cancel(context)
+            return self.finish(self._run.outcome)
+        context.workspace.status_text_set(f"{progress}. Esc cancels")
+        return {"RUNNING_MODAL"}
 
     def cancel(self, context: Context) -> None:
-        self._steps.close()
+        self._run.abandon()
         if self._timer:
             context.window_manager.event_timer_remove(self._timer)
-        for area in context.screen.areas if context.screen else ():
-            area.tag_redraw()
+        redraw(context)
         if context.workspace:
             context.workspace.status_text_set(None)
-
-
-def await_worker() -> Generator[str, None, None]:
-    deadline = time.monotonic() + START_SECONDS
-    while not worker.ready() and time.monotonic() < deadline:
-        yield "DeBaRA is starting"
 
 
 class LayoutJob(Job):
@@ -117,9 +170,13 @@ class LayoutJob(Job):
         raise NotImplementedError
 
     def steps(self, context: Context) -> Steps:
-        yield from await_worker()
-        with rooms.undone_on_error(context):
-            outcome = self.lay_out(context, rooms.current(context))
+        room = context.scene.debara.room
+        meant = room and room.session_uid
+        for progress in worker.starting():
+            yield progress
+            if meant and not any(each.session_uid == meant for each in rooms.rooms_of(context.scene)):
+                raise DebaraError("The room was deleted while DeBaRA was starting")
+        outcome = self.lay_out(context, rooms.current(context))
         context.scene.debara.next_seed = (self.seed + 1) % 2**31
         return outcome
 
@@ -139,6 +196,13 @@ class Searchable:
         return {"RUNNING_MODAL"}
 
 
+class Confirmed:
+    """Asks first, because undo cannot bring back a file."""
+
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        return self.execute(context) if bpy.app.background else context.window_manager.invoke_confirm(self, event)
+
+
 class ObjectAction(Action):
     bl_options = {"UNDO"}
     object_name: StringProperty(description="The selected objects, if empty", options={"SKIP_SAVE", "HIDDEN"})
@@ -150,6 +214,8 @@ class ObjectAction(Action):
             raise DebaraError("Select an object first")
         if linked := [obj.name for obj in objects if obj.library]:
             raise DebaraError(f"'{linked[0]}' is linked, so a change to it would not be saved. Make it local first")
+        for obj in objects:
+            journal.touch(obj)
         return list(filter(None, objects))
 
 
@@ -158,3 +224,20 @@ def select_only(context: Context, obj: Object) -> None:
         other.select_set(False)
     obj.select_set(True)
     context.view_layer.objects.active = obj
+
+
+def redraw(context: Context) -> None:
+    for window in context.window_manager.windows:
+        for area in window.screen.areas:
+            area.tag_redraw()
+
+
+def require_online() -> None:
+    if not bpy.app.online_access:
+        raise DebaraError("Online access is off. Allow it under Preferences, System, Network")
+
+
+def named_path(text: str, what: str) -> Path:
+    if not text:
+        raise DebaraError(f"Name {what}")
+    return Path(bpy.path.abspath(text)).absolute()

@@ -2,10 +2,10 @@
 
 import bpy
 
-from . import live, operators, overlay, panels, preferences, properties
+from . import actions, background, live, operators, overlay, panels, preferences, properties
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
-    (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES, preferences.Preferences)
+    (*operators.CLASSES, *panels.CLASSES, preferences.Preferences)
 )
 
 
@@ -14,16 +14,19 @@ def _import_menu(menu: bpy.types.Menu, _: bpy.types.Context) -> None:
 
 
 def register() -> None:
+    properties.register()
     _register_classes()
-    properties.attach()
     bpy.types.TOPBAR_MT_file_import.append(_import_menu)
+    actions.start()
     overlay.start()
     live.start()
 
 
 def unregister() -> None:
+    actions.stop()
+    background.stop()
     live.stop()
     overlay.stop()
     bpy.types.TOPBAR_MT_file_import.remove(_import_menu)
-    properties.detach()
     _unregister_classes()
+    properties.unregister()

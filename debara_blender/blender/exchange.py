@@ -14,7 +14,7 @@ from ..layout.lists import guess_room_type
 from ..layout.plan import DOOR_HEIGHT
 from ..layout.room import Hold, Opening, Room
 from ..survey.shapes import Role
-from . import rooms
+from . import rooms, selection, stored
 from .furnish import write_list
 from .pieces import Maker, Placed
 
@@ -31,9 +31,9 @@ def import_room(context: Context, path: Path) -> Collection:
     records = roomfile.read_records(path)
     if len(records) > 1:
         raise DebaraError(f"{path.name} holds {len(records)} rooms. Import a file with one")
-    room, scale = roomfile.parse_room(records[0]), rooms.scene_scale(context.scene)
+    room, scale = roomfile.parse_room(records[0]), stored.scene_scale(context.scene)
     room_type = room.room_type or guess_room_type(piece.category for piece in room.pieces) or "bedroom"
-    collection = rooms.add_room(context, room_type, str(records[0].get("id") or path.stem))
+    collection = stored.add_room(context, room_type, str(records[0].get("id") or path.stem))
     floor = _floor(collection, room, scale)
     for role, openings in ((Role.DOOR, room.doors), (Role.WINDOW, room.windows)):
         for opening in openings:
@@ -48,14 +48,14 @@ def import_room(context: Context, path: Path) -> Collection:
             obj.debara.hint = piece.hold is Hold.ROUGHLY
     collection.debara.height, collection.debara.scale = (room.height or 0) / scale, scale
     write_list(collection, room.pieces, suggested=False)
-    rooms.outline_room(
+    stored.outline_room(
         collection,
         floor,
         shapely.transform(shapely.Polygon(room.floor, room.holes), lambda xy: xy / scale),
         0.0,
     )
     rooms.refresh(context, collection)
-    rooms.activate(context, collection)
+    selection.activate(context, collection)
     return collection
 
 

@@ -4,25 +4,20 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from bpy.types import Collection, Context
+from bpy.types import Collection, Context, Object
 
 from ..errors import DebaraError
 from ..layout.catalogue import CATALOGUE, find_category
 from ..layout.room import VARIATIONS, Answer, Piece, Room
 from ..survey.contents import Found
-from . import variations
+from . import styles, variations
 from .client import worker
-from .pieces import Maker, Placed
+from .pieces import Maker, Placed, stand_ins
 from .properties import MOST_OF_A_KIND
+from .reports import Outcome, counted
 from .rooms import LiveRoom
 
 REFIT = 0.25  # the strength at which a layout is denoised again for the true sizes of its models
-
-
-@dataclass(frozen=True)
-class Outcome:
-    summary: str
-    problems: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -34,18 +29,6 @@ class Proposal:
     new_list: bool
     room_type: str | None = None
     list_scores: tuple[float, ...] = ()
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
-def require_scale(live: LiveRoom) -> None:
-    if live.collection.debara.scale_in_doubt:
-        scale = f"{live.reading.scale:g}"
-        raise DebaraError(
-            f"This room seems to be modelled at {scale} m a unit. Click Set Scale in the DeBaRA tab first"
-        )
 
 
 def propose(
@@ -62,11 +45,11 @@ def propose(
 
 def generate(context: Context, live: LiveRoom, proposal: Proposal) -> Outcome:
     settings, pieces = live.collection.debara, [placed.piece for placed in proposal.layouts[0]]
-    variations.offer_pieces(context, live, live.ours, proposal.layouts)
+    made = variations.offer_pieces(context, live, live.ours, proposal.layouts)
     settings.room_type = proposal.room_type or settings.room_type
     if proposal.new_list:
         write_list(live.collection, [*(found.piece for found in live.artists), *pieces], suggested=True)
-    return Outcome(f"Placed {counted(len(pieces), 'piece')}{_stand_ins(live, proposal)}", proposal.problems)
+    return _outcome("Placed", live, made, proposal)
 
 
 def complete(context: Context, live: LiveRoom, seed: int) -> Outcome:
@@ -75,19 +58,15 @@ def complete(context: Context, live: LiveRoom, seed: int) -> Outcome:
     proposal = _ask(context, live, there, _to_add(live, there), seed)
     if not (pieces := [placed.piece for placed in proposal.layouts[0]]):
         return Outcome("The room lacks nothing that would fit")
-    variations.offer_pieces(context, live, [], proposal.layouts)
+    made = variations.offer_pieces(context, live, [], proposal.layouts)
     if proposal.new_list:
         write_list(live.collection, [*(found.piece for found in there), *pieces], live.collection.debara.suggested)
-    return Outcome(f"Added {counted(len(pieces), 'piece')}{_stand_ins(live, proposal)}", proposal.problems)
+    return _outcome("Added", live, made, proposal)
 
 
-def _stand_ins(live: LiveRoom, proposal: Proposal) -> str:
-    lacking = sorted({placed.piece.kind.label for placed in proposal.layouts[0] if not placed.asset})
-    return (
-        f"; built-ins stand in for {', '.join(lacking)}"
-        if lacking and live.collection.debara.display == "LIBRARY"
-        else ""
-    )
+def _outcome(verb: str, live: LiveRoom, made: list[Object], proposal: Proposal) -> Outcome:
+    sentences = f"{verb} {counted(len(made), 'piece')}", stand_ins(live.collection, made)
+    return Outcome(". ".join(filter(None, sentences)), proposal.problems)
 
 
 def _to_add(live: LiveRoom, there: list[Found]) -> list[Piece]:
@@ -110,13 +89,13 @@ def _ask(
     room_type: str | None = None,
     lists: Sequence[Sequence[str]] = (),
 ) -> Proposal:
-    require_scale(live)
-    room = live.holding(there)
+    live.require_scale()
+    room, weights = live.holding(there), styles.weights_for(live.collection)
     room = replace(room, room_type=(room_type or "").lower() or room.room_type)
     if lists:
-        answer = worker.call("choose", room, lists=lists, seed=seed)
+        answer = worker.call("choose", room, weights, lists=lists, seed=seed)
     else:
-        answer = worker.call("complete", replace(room, pieces=(*room.pieces, *wanted)), seed=seed)
+        answer = worker.call("complete", replace(room, pieces=(*room.pieces, *wanted)), weights, seed=seed)
     layouts, problems = [list(map(Placed, layout)) for layout in _added(room, answer)], answer.problems
     if live.collection.debara.display == "LIBRARY" and layouts[0]:
         layouts, more = _with_true_sizes(Maker(context.scene, live.collection), room, layouts[0], seed)
@@ -142,7 +121,13 @@ def _with_true_sizes(
     keys = {(piece.category, piece.size): asset.key for piece, asset in zip(pieces, assets, strict=True) if asset}
     fixed = [replace(piece, locked=True) for piece in room.pieces]
     answers = [
-        worker.call("rearrange", replace(room, pieces=(*fixed, *pieces)), strength=strength, seed=seed)
+        worker.call(
+            "rearrange",
+            replace(room, pieces=(*fixed, *pieces)),
+            styles.weights_for(maker.room),
+            strength=strength,
+            seed=seed,
+        )
         for strength in (REFIT, 1)
     ]
     best, other = sorted(answers, key=lambda answer: len(answer.problems))

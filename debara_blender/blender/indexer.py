@@ -1,11 +1,5 @@
-"""Runs in a Blender of its own: turns each model of some files into one upright mesh in the cache.
+"""Runs in a Blender of its own: turns each model of some files into one upright mesh in the cache."""
 
-A file that crashes its importer then costs nothing of the artist's, and the library itself is only read.
-"""
-
-import json
-import os
-import sys
 from dataclasses import asdict
 from pathlib import Path
 
@@ -15,29 +9,19 @@ import numpy as np
 from bpy.types import Mesh, Object
 from mathutils import Matrix
 
-from ..files import replacing
 from ..layout.boxes import Boxes
 from ..library.index import Asset, digest
 from ..survey.measure import face_front, measure
 from ..survey.names import named_categories
 from ..survey.shapes import Shape
+from .batches import serve
 from .gather import mesh_arrays
 
 Model = tuple[str, tuple[str, ...], list[Object]]  # its name in the file, the names that say what it is, its objects
 
 
-def main(job: str) -> None:
-    """The job lists pairs of a file and where to describe it. Each description appears when its file is done."""
-    for source, key, description in json.loads(Path(job).read_text("utf-8")):
-        target = Path(description)
-        try:
-            result: dict[str, object] = {"assets": [asdict(a) for a in _convert(Path(source), key, target.parent)]}
-        except (RuntimeError, OSError) as error:
-            result = {"error": str(error).strip().splitlines()[0]}
-        with replacing(target) as draft:
-            draft.write_text(json.dumps(result), "utf-8")
-    sys.stdout.flush()
-    os._exit(0)  # bpy can hang while it shuts down
+def main() -> None:
+    serve(lambda path, key, cache: {"assets": [asdict(asset) for asset in _convert(path, key, Path(cache))]})
 
 
 def _convert(path: Path, key: str, cache: Path) -> list[Asset]:

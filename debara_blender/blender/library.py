@@ -2,12 +2,9 @@
 
 import json
 import math
-import subprocess
 import tempfile
-import time
 import uuid
 from collections.abc import Generator
-from itertools import islice
 from pathlib import Path
 
 import bpy
@@ -15,11 +12,11 @@ from bpy.types import Context, Mesh, Scene
 from mathutils import Matrix
 
 from ..errors import DebaraError
-from ..library.index import MOST_FILES, SUFFIXES, VERSION, Asset, Library, asset_from, classified, digest
+from ..files import write_json
+from ..library.index import SUFFIXES, VERSION, Asset, Library, asset_from, classified, digest
+from .batches import each_file, files_in
+from .folders import user_folder
 from .ownership import mesh_fingerprint
-from .processes import start_blender, user_folder
-
-FILE_SECONDS = 300  # an importer that takes longer is stuck
 
 
 def library_of(scene: Scene) -> Library:
@@ -42,29 +39,16 @@ def index(context: Context) -> Generator[str, None, tuple[list[Asset], list[str]
             path: library.cache / f"{digest(VERSION, key, path.stat().st_mtime_ns, path.stat().st_size)}.json"
             for path, key in files.items()
         }
-        waiting, failed = [path for path, note in notes.items() if not note.exists()], []
-        while waiting:
-            (job := Path(scratch, "job.json")).write_text(
-                json.dumps([(str(p), files[p], str(notes[p])) for p in waiting])
-            )
-            process = start_blender("blender.indexer", str(job), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-            try:
-                running, deadline = True, time.monotonic() + FILE_SECONDS
-                while waiting and running and time.monotonic() < deadline:
-                    yield f"Indexing {len(files) - len(waiting) + 1} of {len(files)}: {waiting[0].name}"
-                    running = process.poll() is None
-                    while waiting and notes[waiting[0]].exists():
-                        waiting.pop(0)
-                        deadline = time.monotonic() + FILE_SECONDS
-            finally:
-                process.kill()
-                process.wait()
-            if waiting:  # it crashed or stuck at this one, so go on with the next
-                failed.append(waiting.pop(0).name)
+        waiting = {
+            path: {"key": files[path], "cache": str(library.cache)} for path in files if not notes[path].exists()
+        }
+        crashed = yield from each_file(
+            "blender.indexer", "Indexing", waiting, lambda p, reply: write_json(notes[p], reply)
+        )
     results = {path: json.loads(note.read_text("utf-8")) for path, note in notes.items() if note.exists()}
     assets = classified([asset_from(record) for result in results.values() for record in result.get("assets", [])])
     library.save(assets)
-    return list(library.assets.values()), failed + [path.name for path, result in results.items() if "error" in result]
+    return list(library.assets.values()), [path.name for path in files if path in crashed or "error" in results[path]]
 
 
 def _files(context: Context, scratch: Path) -> dict[Path, str]:
@@ -85,15 +69,7 @@ def _files(context: Context, scratch: Path) -> dict[Path, str]:
             [Path(e.path) for e in context.preferences.filepaths.asset_libraries if e.path],
             SUFFIXES[:1],
         )
-    found = (
-        path for folder in folders for path in folder.rglob("*") if path.suffix.lower() in suffixes and path.is_file()
-    )
-    paths = sorted(islice((path for path in found if user_folder() not in path.parents), MOST_FILES + 1))
-    if not 0 < len(paths) <= MOST_FILES:
-        raise DebaraError(
-            f"{'Over ' + str(MOST_FILES) if paths else 'No'} {', '.join(suffixes)} files there. Choose another source"
-        )
-    return {path: str(path.resolve()) for path in paths}
+    return {path: str(path.resolve()) for path in files_in(folders, suffixes)}
 
 
 def mesh_of(library: Library, asset: Asset) -> Mesh | None:

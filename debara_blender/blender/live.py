@@ -9,7 +9,8 @@ from bpy.types import Depsgraph, Object, Scene
 
 from ..errors import DebaraError
 from ..survey.building import forget_buildings
-from . import rooms
+from . import rooms, selection
+from .actions import redraw
 from .client import worker
 
 PAUSE = 0.35  # seconds after the last edit before the room is read again
@@ -23,15 +24,17 @@ class _State:
 
 
 def warm_up() -> None:
-    """Start the worker the first time that the panel is drawn."""
-    if not _State.panel_used:
-        _State.panel_used = True
+    """Start the worker when the panel is drawn, unless it is known how that ends."""
+    _State.panel_used = True
+    if not (worker.facts or bpy.app.timers.is_registered(_await_worker)):
         bpy.app.timers.register(_await_worker, persistent=True)
 
 
 def _await_worker() -> float | None:
-    with contextlib.suppress(DebaraError):  # a click tries again, and reports it
-        return None if worker.ready() else 0.2
+    with contextlib.suppress(DebaraError):  # the panel shows it, and a click tries again
+        if not worker.ready():
+            return 0.2
+    redraw(bpy.context)
     return None
 
 
@@ -39,7 +42,7 @@ def _await_worker() -> float | None:
 def _on_update(scene: Scene, graph: Depsgraph) -> None:
     if not _State.panel_used or not scene.debara.room:
         return
-    rooms.follow_selection(bpy.context)
+    selection.follow(bpy.context)
     edited = any(isinstance(u.id, Object) and (u.is_updated_geometry or u.is_updated_transform) for u in graph.updates)
     if (
         (edited or graph.id_type_updated("COLLECTION"))
@@ -67,9 +70,7 @@ def _reread() -> float | None:
         _State.reading = False
     if time.perf_counter() - started > QUICK and context.scene.debara.room:
         _State.slow_room = context.scene.debara.room.name
-    for window in windows:
-        for area in window.screen.areas:
-            area.tag_redraw()
+    redraw(context)
     return None
 
 
@@ -83,5 +84,5 @@ def stop() -> None:
         if bpy.app.timers.is_registered(timer):
             bpy.app.timers.unregister(timer)
     _State.panel_used = False
-    worker.stop()
+    worker.reset()
     forget_buildings()

@@ -9,7 +9,7 @@ from gpu_extras.batch import batch_for_shader
 
 from ..layout.boxes import Array, Boxes
 from ..layout.plan import Plan
-from . import rooms
+from . import stored
 
 Colour = tuple[float, float, float, float]
 OUTLINE, DOOR, WINDOW = (0.3, 0.9, 0.45, 0.9), (1.0, 0.45, 0.1, 0.9), (0.25, 0.65, 1.0, 0.9)
@@ -19,9 +19,9 @@ _handles: list[object] = []
 
 
 @lru_cache(4)
-def plan_lines(stored: str, level: float, scale: float, at_fault: tuple[int, ...] = ()) -> dict[Colour, Array]:
+def plan_lines(record: str, level: float, scale: float, at_fault: tuple[int, ...] = ()) -> dict[Colour, Array]:
     """The ends of the lines to draw in each colour, in scene units."""
-    room = rooms.stored_plan(stored)
+    room = stored.stored_plan(record)
     plan = Plan(room)
     pieces, unknown = (
         plan.boxes_of(room.pieces),
@@ -54,7 +54,7 @@ def plan_lines(stored: str, level: float, scale: float, at_fault: tuple[int, ...
 
 def _draw() -> None:
     context = bpy.context
-    room = rooms.active_room(context.scene)
+    room = stored.active_room(context.scene)
     space = context.space_data
     if not (
         room

@@ -37,7 +37,12 @@ def untouched(room: Collection) -> list[Object]:
     pieces = [obj for obj in room.objects if obj.debara.token and obj.type == "MESH"]
     if not pieces:
         return []
-    copies = Counter(obj.debara.token for obj in bpy.data.objects if obj.users)
+    # Duplicating a whole room, its scene, or appending it twice, makes two rooms that each still own their pieces.
+    twins = [
+        c for c in bpy.data.collections if c != room and c.debara.lineage and c.debara.lineage == room.debara.lineage
+    ]
+    elsewhere = {obj for twin in twins for obj in twin.objects} - set(pieces)
+    copies = Counter(obj.debara.token for obj in bpy.data.objects if obj.users and obj not in elsewhere)
     parents = {obj.parent for obj in bpy.data.objects}
     return [
         obj

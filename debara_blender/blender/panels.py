@@ -1,6 +1,5 @@
 """The DeBaRA tab. Drawing reads only what the last reading stored."""
 
-import textwrap
 from typing import Any
 
 from bpy.types import Collection, Context, Menu, Panel, UILayout, UIList
@@ -8,30 +7,25 @@ from bpy.types import Collection, Context, Menu, Panel, UILayout, UIList
 from ..errors import DebaraError
 from ..layout.catalogue import CATALOGUE
 from ..survey.shapes import Role
-from . import library, live, presets, rooms, variations
-from .furnish import counted
-from .pieces import shows_a_model
+from . import examples, library, live, presets, stored, styles, variations
+from .background import TASKS
+from .client import worker
+from .pieces import stand_ins
 from .preferences import language_settings
 from .properties import DISPLAY_ITEMS
+from .reports import counted
+from .widgets import paragraph, task_status, torch_offer
 
 
 def _label(category: str) -> str:
     return CATALOGUE[category].label if category in CATALOGUE else category
 
 
-def _paragraph(layout: UILayout, context: Context, text: str) -> None:
-    """Labels do not wrap by themselves."""
-    column = layout.column(align=True)
-    column.scale_y = 0.8
-    for line in textwrap.wrap(text, max(12, int(context.region.width / (7.5 * context.preferences.system.ui_scale)))):
-        column.label(text=line)
-
-
 class DEBARA_UL_entries(UIList):
     def draw_item(
         self, context: Context, layout: UILayout, room: Any, entry: Any, icon: int, data: Any, prop: str
     ) -> None:
-        there = rooms.already_there(room.id_data)[entry.category]
+        there = stored.already_there(room.id_data)[entry.category]
         row = layout.split(factor=0.5)
         row.label(text=_label(entry.category), icon="NONE" if entry.category in CATALOGUE else "ERROR")
         row = row.row()
@@ -64,7 +58,7 @@ class _Section(_Tab):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return rooms.active_room(context.scene) is not None
+        return stored.active_room(context.scene) is not None
 
 
 class DEBARA_PT_main(_Tab, Panel):
@@ -72,7 +66,9 @@ class DEBARA_PT_main(_Tab, Panel):
 
     def draw(self, context: Context) -> None:
         live.warm_up()
-        layout, room = self.layout, rooms.active_room(context.scene)
+        layout, room = self.layout, stored.active_room(context.scene)
+        if "error" in worker.facts or TASKS["INSTALL"].text:
+            torch_offer(layout, context)
         row = layout.row(align=True)
         row.operator("debara.read_room", icon="EYEDROPPER")
         row.operator("debara.find_rooms", icon="VIEWZOOM")
@@ -102,8 +98,11 @@ def _draw_room(layout: UILayout, context: Context, room: Collection) -> None:
     row.prop(context.scene.debara, "room", text="")
     row.prop(context.scene.debara, "show_plan", text="", icon="OVERLAY")
     column.prop(settings, "room_type", text="")
+    if (known := styles.available()) or settings.style:
+        icon = "BRUSH_DATA" if settings.style in ("", *known) else "ERROR"
+        column.menu("DEBARA_MT_styles", text=f"Style: {settings.style or styles.STANDARD}", icon=icon, translate=False)
     if settings.plan:
-        plan = rooms.stored_plan(settings.plan)
+        plan = stored.stored_plan(settings.plan)
         layout.label(
             text=f"{settings.area:.1f} m², {counted(len(plan.doors), 'door')}, {counted(len(plan.windows), 'window')}"
         )
@@ -112,8 +111,8 @@ def _draw_room(layout: UILayout, context: Context, room: Collection) -> None:
         box.label(text=f"Modelled at {settings.read_scale:g} m a unit?", icon="ERROR")
         row = box.row(align=True)
         row.operator("debara.set_scale")
-        row.operator("debara.set_scale", text="Keep Scene's").scale = rooms.scene_scale(context.scene)
-    if unknown := rooms.already_there(room)["obstacle"]:
+        row.operator("debara.set_scale", text="Keep Scene's").scale = stored.scene_scale(context.scene)
+    if unknown := stored.already_there(room)["obstacle"]:
         layout.label(text=f"{counted(unknown, 'obstacle')}: see Objects below", icon="QUESTION")
 
 
@@ -153,16 +152,26 @@ class DEBARA_MT_presets(Menu):
             self.layout.operator("debara.delete_preset", text=f"Delete '{name}'", icon="REMOVE").name = name
 
 
+class DEBARA_MT_styles(Menu):
+    """The model that lays out this room"""
+
+    bl_label = "Style"
+
+    def draw(self, context: Context) -> None:
+        for name in (styles.STANDARD, *styles.available()):
+            self.layout.operator("debara.use_style", text=name, translate=False).name = name
+
+
 class DEBARA_PT_rooms(_Section, Panel):
     bl_label, bl_options = "Rooms", set[str]()
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return len(rooms.rooms_of(context.scene)) > 1
+        return len(stored.rooms_of(context.scene)) > 1
 
     def draw(self, context: Context) -> None:
         column = self.layout.column(align=True)
-        for room in rooms.rooms_of(context.scene):
+        for room in stored.rooms_of(context.scene):
             row = column.row(align=True)
             text = f"{room.name}, {room.debara.area:.1f} m²"
             row.operator("debara.activate_room", text=text, depress=room == context.scene.debara.room).name = room.name
@@ -195,9 +204,7 @@ class DEBARA_PT_furniture(_Section, Panel):
             row = layout.row(align=True)
             row.operator("debara.swap", text="Swap")
             row.operator("debara.correct_model", text="Correct…")
-            pieces = (obj for obj in context.scene.debara.room.objects if obj.debara.token and obj.data)
-            if lacking := sorted({_label(obj.debara.mark) for obj in pieces if not shows_a_model(obj)}):
-                _paragraph(layout, context, f"Built-ins stand in for {', '.join(lacking)}")
+            paragraph(layout, context, stand_ins(scene.room, scene.room.objects))
 
 
 class DEBARA_PT_selection(_Section, Panel):
@@ -230,9 +237,9 @@ class DEBARA_PT_brief(_Section, Panel):
         if language_settings(context):
             column.operator("debara.ask_language_model", icon="URL")
         if settings.unknown_words:
-            _paragraph(layout, context, f"Not understood: {settings.unknown_words}")
+            paragraph(layout, context, f"Not understood: {settings.unknown_words}")
         for rank, entry in enumerate(settings.scored_lists):
-            _paragraph(
+            paragraph(
                 layout.box(), context, f"{'Chosen, score' if rank == 0 else 'Score'} {entry.score:.2f}: {entry.name}"
             )
         if 0 <= settings.entry_index < len(settings.entries):
@@ -289,10 +296,39 @@ class DEBARA_PT_plan(_Section, Panel):
         row.operator("debara.export_room", text="Export", icon="EXPORT")
 
 
+class DEBARA_PT_style(_Tab, Panel):
+    bl_label, bl_parent_id, bl_options = "My Style", "DEBARA_PT_main", {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Context) -> None:
+        layout, count = self.layout, len(examples.files())
+        row = layout.row(align=True)
+        row.label(text=f"{counted(count, 'room')} in your set")
+        if count:
+            row.operator("debara.remove_from_set", text="", icon="REMOVE")
+            row.operator("debara.clear_set", text="", icon="TRASH")
+        column = layout.column(align=True)
+        row = column.row(align=True)
+        row.operator("debara.add_to_set", text="This Room", icon="ADD")
+        row.operator("debara.add_to_set", text="All Rooms", icon="ADD").all_rooms = True
+        column.operator("debara.add_folder_to_set", text="Folder of .blend Files…", icon="FILE_FOLDER")
+        if not task_status(layout, context, "LEARN"):
+            row = layout.row()
+            row.enabled = count > 0
+            row.operator("debara.learn_style", text="Learn My Style…", icon="BRUSH_DATA")
+        column = layout.column(align=True)
+        for name in styles.available():
+            row = column.row(align=True)
+            row.label(text=name, translate=False)
+            row.operator("debara.export_style", text="", icon="EXPORT").name = name
+            row.operator("debara.delete_style", text="", icon="TRASH").name = name
+        layout.operator("debara.import_style", text="Import Style…", icon="IMPORT")
+
+
 CLASSES = (
     DEBARA_UL_entries,
     DEBARA_UL_seen,
     DEBARA_MT_presets,
+    DEBARA_MT_styles,
     DEBARA_PT_main,
     DEBARA_PT_rooms,
     DEBARA_PT_furniture,
@@ -301,4 +337,5 @@ CLASSES = (
     DEBARA_PT_check,
     DEBARA_PT_objects,
     DEBARA_PT_plan,
+    DEBARA_PT_style,
 )

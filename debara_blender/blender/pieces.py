@@ -1,6 +1,7 @@
 """Generated pieces as objects. Each is one mesh object, which shows a box, a built-in model or a library's."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import bpy
@@ -9,10 +10,10 @@ from bpy.types import Collection, Material, Mesh, Object, Scene
 
 from ..furniture.models import built_in, proxy_box
 from ..furniture.palettes import finish_of, material_name
-from ..layout.catalogue import Size
+from ..layout.catalogue import CATALOGUE, Size
 from ..layout.room import Piece
 from ..library.index import Asset
-from . import ownership
+from . import journal, ownership
 from .library import library_of, mesh_of
 
 
@@ -32,6 +33,7 @@ class Maker:
         self.room, self.settings = room, room.debara
         self.library = library_of(scene) if self.settings.display == "LIBRARY" else None
         self._meshes: dict[object, Mesh | None] = {}
+        self._shed: set[Mesh] = set()
         self._chosen: dict[tuple[str, Size], Asset | None] = {}
 
     def asset_for(self, category: str, size: Size, key: str = "") -> Asset | None:
@@ -66,11 +68,13 @@ class Maker:
 
     def dress(self, obj: Object, key: str = "") -> None:
         """Give a piece the mesh for the room's display. It does not move."""
-        marks, old = obj.debara, obj.data
+        journal.touch(obj)
+        marks = obj.debara
+        if not self._shed:
+            journal.later(lambda: _remove_unused(self._shed))
+        self._shed.add(obj.data)
         obj.data, asset = self._mesh(marks.mark, size_of(obj), key or marks.asset)
         marks.asset = asset or marks.asset
-        if not old.users:
-            bpy.data.meshes.remove(old)
 
     def _mesh(self, category: str, size: Size, key: str) -> tuple[Mesh, str]:
         if self.library and (asset := self.asset_for(category, size, key)):
@@ -120,27 +124,32 @@ def size_of(obj: Object) -> Size:
     return width, depth, height
 
 
-def replace_pieces(maker: Maker, old: list[Object], new: list[Placed]) -> None:
-    """The old pieces go only once all the new ones are there."""
-    made: list[Object] = []
-    try:
-        for placed in new:
-            made.append(maker.make(placed))
-    except Exception:
-        _remove(made)
-        raise
-    _remove(old)
-    for obj, placed in zip(made, new, strict=True):
-        obj.name = placed.piece.kind.label  # the plain names are free again
-        if not shows_a_model(obj):
-            obj.data.name = obj.name
+def stand_ins(room: Collection, objects: Iterable[Object]) -> str:
+    """A sentence on the kinds that the library lacks, if the room shows it and there are any."""
+    pieces = (obj for obj in objects if obj.debara.token and obj.data and obj.debara.mark in CATALOGUE)
+    lacking = sorted({CATALOGUE[obj.debara.mark].label for obj in pieces if not shows_a_model(obj)})
+    return f"Built-ins stand in for {', '.join(lacking)}" if lacking and room.debara.display == "LIBRARY" else ""
 
 
-def _remove(objects: list[Object]) -> None:
+def replace_pieces(maker: Maker, old: list[Object], new: list[Placed]) -> list[Object]:
+    made = [maker.make(placed) for placed in new]
+
+    def clear_away() -> None:
+        meshes = {obj.data for obj in old}
+        bpy.data.batch_remove(old)
+        _remove_unused(meshes)
+        for obj, placed in zip(made, new, strict=True):
+            obj.name = placed.piece.kind.label  # the plain names are free again
+            if not shows_a_model(obj):
+                obj.data.name = obj.name
+
+    journal.later(clear_away)
+    return made
+
+
+def _remove_unused(meshes: Iterable[Mesh]) -> None:
     """A library's meshes stay for the next click; Blender drops them on saving if nothing shows them."""
-    meshes = {obj.data for obj in objects if not shows_a_model(obj)}
-    bpy.data.batch_remove(objects)
-    bpy.data.batch_remove([mesh for mesh in meshes if not mesh.users])
+    bpy.data.batch_remove([mesh for mesh in meshes if not (mesh.users or mesh.get("debara_asset"))])
 
 
 def _material(palette: str, role: str) -> Material:

@@ -6,6 +6,8 @@ import numpy as np
 from bpy.types import Context, Object
 from mathutils import Matrix
 
+from . import journal
+
 
 def ancestors(obj: Object) -> set[Object]:
     found = set()
@@ -30,18 +32,12 @@ def rotation_locked(obj: Object) -> bool:
 
 
 def move_objects(context: Context, targets: dict[Object, Matrix]) -> None:
-    """All of them, parents first, or else none."""
-    before = {obj: (obj.matrix_basis.copy(), obj.matrix_parent_inverse.copy()) for obj in targets}
-    try:
-        for obj in sorted(targets, key=lambda obj: len(ancestors(obj))):
-            if ancestors(obj) & targets.keys():
-                context.view_layer.update()
-            if not np.allclose(obj.matrix_world, targets[obj], rtol=0, atol=1e-5):
-                _set_pose(obj, targets[obj])
-    except Exception:
-        for obj, (basis, parent_inverse) in before.items():
-            obj.matrix_basis, obj.matrix_parent_inverse = basis, parent_inverse
-        raise
+    for obj in sorted(targets, key=lambda obj: len(ancestors(obj))):
+        journal.touch(obj)
+        if ancestors(obj) & targets.keys():
+            context.view_layer.update()
+        if not np.allclose(obj.matrix_world, targets[obj], rtol=0, atol=1e-5):
+            _set_pose(obj, targets[obj])
     context.view_layer.update()
 
 

@@ -3,11 +3,13 @@
 from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import AddonPreferences, Context
 
+from . import live, widgets
 from .client import worker
+from .folders import EXTENSION, torch_paths
 
 
 class Preferences(AddonPreferences):
-    bl_idname = __package__.rpartition(".")[0]
+    bl_idname = EXTENSION
 
     use_language_model: BoolProperty(
         name="Use a Language Model",
@@ -19,7 +21,17 @@ class Preferences(AddonPreferences):
     patience: IntProperty(name="Wait (seconds)", default=120, min=1, max=900)
 
     def draw(self, context: Context) -> None:
-        self.layout.label(text=f"Layouts are computed on: {worker.device or 'not started yet'}")
+        live.warm_up()
+        row, facts = self.layout.row(), worker.facts
+        if "device" in facts:
+            row.label(text=f"Layouts are computed on: {facts['device']} (PyTorch {facts['torch']})")
+        else:
+            row.label(text="Layouts cannot be computed" if facts else "Starting…")
+        row.operator("debara.copy_diagnostics", icon="COPYDOWN")
+        widgets.torch_offer(self.layout, context)
+        if torch_paths():
+            self.layout.operator("debara.remove_torch", icon="TRASH")
+        self.layout.separator()
         self.layout.prop(self, "use_language_model")
         column = self.layout.column()
         column.active = self.use_language_model

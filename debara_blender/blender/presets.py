@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from ..errors import DebaraError
-from ..files import replacing
-from .processes import user_folder
+from ..files import write_json
+from .folders import user_folder
 
 Entries = list[dict]  # each with a category, a count and perhaps a size
 
@@ -22,5 +22,4 @@ def load() -> dict[str, Entries]:
 
 
 def save(presets: dict[str, Entries]) -> None:
-    with replacing(_path()) as draft:
-        draft.write_text(json.dumps({"version": 1, "lists": presets}, indent=1), "utf-8")
+    write_json(_path(), {"version": 1, "lists": presets})

@@ -113,6 +113,8 @@ class Seen(PropertyGroup):
 
 class RoomSettings(PropertyGroup):
     version: IntProperty()  # zero on a collection that is no room
+    lineage: StringProperty()  # the same in a room and its copies
+    style: StringProperty()  # the name of one of the artist's models, or empty for the shipped one
     room_type: EnumProperty(name="Type", description="Decides which furniture is suggested", items=ROOM_TYPE_ITEMS)
     entries: CollectionProperty(type=ListEntry)
     entry_index: IntProperty(name="Piece")
@@ -174,7 +176,8 @@ class ObjectSettings(PropertyGroup):
 
 
 def is_room(_: Any, collection: Collection) -> bool:
-    return collection.debara.version > 0
+    """A linked room cannot be changed, so its furniture counts as the artist's."""
+    return collection.debara.version > 0 and not (collection.library or collection.override_library)
 
 
 class SceneSettings(PropertyGroup):
@@ -188,15 +191,19 @@ class SceneSettings(PropertyGroup):
     show_plan: BoolProperty(name="Show Plan", description="Draw the active room as it was read", default=True)
 
 
-CLASSES = (ListEntry, Variation, Moved, Finding, ScoredList, Source, Seen, RoomSettings, ObjectSettings, SceneSettings)
+_register_classes, _unregister_classes = bpy.utils.register_classes_factory(
+    (ListEntry, Variation, Moved, Finding, ScoredList, Source, Seen, RoomSettings, ObjectSettings, SceneSettings)
+)
 _HOLDERS = {Collection: RoomSettings, Object: ObjectSettings, Scene: SceneSettings}
 
 
-def attach() -> None:
+def register() -> None:
+    _register_classes()
     for holder, group in _HOLDERS.items():
         holder.debara = bpy.props.PointerProperty(type=group)
 
 
-def detach() -> None:
+def unregister() -> None:
     for holder in _HOLDERS:
         del holder.debara
+    _unregister_classes()

@@ -12,10 +12,10 @@ from ..layout.lists import stands_on_floor
 from ..layout.room import Hold, Piece
 from ..survey.contents import Found, piece_in
 from ..survey.measure import box_along
-from . import ownership, variations
+from . import journal, ownership, styles, variations
 from .client import worker
-from .furnish import Outcome, counted, require_scale
 from .posing import ancestors, position_locked, rotation_locked
+from .reports import Outcome, counted
 from .rooms import LiveRoom
 
 NOTHING_SELECTED = "Select the furniture to move, then click Rearrange"
@@ -68,14 +68,15 @@ def follow(context: Context, live: LiveRoom, seed: int) -> Outcome:
 
 
 def _move(context: Context, live: LiveRoom, loads: list[_Load], strength: float, seed: int) -> None:
-    require_scale(live)
+    live.require_scale()
     carried = [passenger for load in loads for passenger in load.passengers]
     moving = {load.found: _outline(load, live.reading.level) for load in loads}
     # A lamp or a TV is laid out too, so that its stand goes where it fits as well.
     moving |= {f: f.piece for f in carried if f.carrier and f.carrier.piece.category in f.piece.kind.rests_on}
     fixed = live.holding([found for found in live.reading.found if found not in moving and found not in carried])
     pieces = (*moving.values(), *(replace(piece, locked=True) for piece in fixed.pieces))
-    answer = worker.call("rearrange", replace(fixed, pieces=pieces), strength=strength, seed=seed)
+    weights = styles.weights_for(live.collection)
+    answer = worker.call("rearrange", replace(fixed, pieces=pieces), weights, strength=strength, seed=seed)
     if answer.problems:
         why = " ".join(dict.fromkeys(answer.problems))
         raise DebaraError(f"Nothing was moved: {why} Select fewer pieces, or try again")
@@ -91,6 +92,7 @@ def _move(context: Context, live: LiveRoom, loads: list[_Load], strength: float,
     ]
     for load in loads:
         if (obj := live.object_of(load.found)) in live.ours:
+            journal.touch(obj)
             obj.debara.size = load.found.piece.size  # a library model's, which the layout now has room for
     variations.offer_poses(context, live, [load.objects for load in loads], layouts)
 
@@ -125,15 +127,11 @@ def _loads(context: Context, live: LiveRoom, chosen: list[Found]) -> tuple[list[
 
 
 def _hold(obj: Object) -> Hold | None:
-    return (
-        Hold.POSITION
-        if position_locked(obj)
-        else Hold.YAW
-        if rotation_locked(obj)
-        else Hold.ROUGHLY
-        if obj.debara.hint
-        else None
-    )
+    if position_locked(obj):
+        return Hold.POSITION
+    if rotation_locked(obj):
+        return Hold.YAW
+    return Hold.ROUGHLY if obj.debara.hint else None
 
 
 def _why_it_stays(live: LiveRoom, load: _Load, below: list[Found]) -> str | None:

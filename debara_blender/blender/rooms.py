@@ -1,16 +1,13 @@
-"""Rooms in the .blend: making them, finding them again in the meshes, and knowing which is active."""
+"""Reading rooms from the meshes: finding them, and finding them again."""
 
 import json
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import uuid
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
-import bpy
 import numpy as np
 import shapely
-from bpy.types import Collection, Context, Object, Scene
+from bpy.types import Collection, Context, Object
 from mathutils import Vector
 
 from ..errors import DebaraError
@@ -22,9 +19,14 @@ from ..layout.roomfile import parse_room, room_record
 from ..survey.contents import Found
 from ..survey.spaces import Space
 from ..survey.survey import NO_ROOM, Reading, Survey
-from . import ownership
+from . import ownership, selection
 from .gather import drawn_outline, gather
-from .properties import FORMAT_VERSION
+from .properties import FORMAT_VERSION, RoomSettings
+from .stored import active_room, add_room, outline_room, rooms_of, scene_scale, stored_plan
+
+
+class ScaleInDoubt(DebaraError):
+    """The artist has a question to answer first."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,11 @@ class LiveRoom:
         ours = set(self.ours)
         return [found for found in self.reading.found if self.object_of(found) not in ours]
 
+    def require_scale(self) -> None:
+        if self.collection.debara.scale_in_doubt:
+            doubt = f"This room seems to be modelled at {self.reading.scale:g} m a unit"
+            raise ScaleInDoubt(f"{doubt}. Click Set Scale in the DeBaRA tab first")
+
     def holding(self, things: list[Found]) -> Room:
         """The plan with these things in it, first, then the obstacles that are part of the building."""
         room, settings = self.reading.room, self.collection.debara
@@ -52,82 +59,45 @@ class LiveRoom:
         return replace(room, pieces=(*pieces, *room.pieces), height=height, room_type=settings.room_type.lower())
 
 
-def rooms_of(scene: Scene) -> list[Collection]:
-    return [collection for collection in scene.collection.children_recursive if collection.debara.version]
-
-
-def active_room(scene: Scene) -> Collection | None:
-    room = scene.debara.room
-    return room if room and room in rooms_of(scene) else None
-
-
-def room_named(scene: Scene, name: str) -> Collection:
-    for room in rooms_of(scene):
-        if room.name == name:
-            return room
-    raise DebaraError(f"There is no room '{name}'")
-
-
-@lru_cache(64)
-def stored_plan(text: str) -> Room:
-    return parse_room(json.loads(text))
-
-
-def scene_scale(scene: Scene) -> float:
-    units = scene.unit_settings
-    return float(f"{units.scale_length:.6g}") if units.system != "NONE" else 1.0
-
-
 def current(context: Context) -> LiveRoom:
     """The room to work on: the active one, unless there is none or a floor that is no room yet is selected."""
-    follow_selection(context)
+    selection.follow(context)
     room = active_room(context.scene)
-    return read_here(context) if room is None or _a_new_floor_is_selected(context) else refresh(context, room)
+    return read_here(context) if room is None or selection.is_a_new_floor(context) else refresh(context, room)
+
+
+def settings_of_current(context: Context) -> RoomSettings:
+    """For a change that needs no geometry, so the meshes are read only if there is no room yet."""
+    selection.follow(context)
+    return usable(active_room(context.scene) or current(context).collection)
+
+
+def usable(room: Collection) -> RoomSettings:
+    if room.debara.version > FORMAT_VERSION:
+        raise DebaraError(f"'{room.name}' was made by a newer DeBaRA. Update the extension to work on it")
+    return room.debara
 
 
 def read_here(context: Context) -> LiveRoom:
     """Read the room that the selection or the 3D cursor points at, and make it the active one."""
-    selected = {obj.name_full for obj in _selection(context)}
+    selected = {obj.name_full for obj in selection.selected(context)}
     remembered = {obj for other in rooms_of(context.scene) for obj in _sources(context, other)}
     survey = Survey(gather(context, remembered), scene_scale(context.scene), floors=frozenset(selected))
-    drawn = drawn_outline(lead := _lead(context))
+    drawn = drawn_outline(lead := selection.lead_object(context))
     if drawn:
         space = survey.space_within(*drawn)
     else:
         space = survey.space_at(context.scene.cursor.location[:], frozenset(selected))
     reading = _checked(survey, space)
     room = _room_at(context, reading) or _new_room(context, reading)
-    room.debara.sources.clear()
+    usable(room).sources.clear()
     if drawn:
         outline_room(room, lead, *drawn)
     elif room.debara.anchor_object not in room.objects.values():  # an imported room keeps its exact outline
         room.debara.outline = ""
     live = _store(context, room, space, reading, selected)
-    activate(context, room)
+    selection.activate(context, room)
     return refresh(context, room) if room.debara.scale not in (0, np.float32(reading.scale)) else live
-
-
-def outline_room(room: Collection, holder: Object, outline: shapely.Polygon, level: float) -> None:
-    """Give a room an outline of its own, in scene units, that moves with the holder."""
-    into = holder.matrix_world.inverted_safe()
-    rings = [[(into @ Vector((x, y, level)))[:] for x, y in ring.coords] for ring in shapely.get_rings(outline)]
-    room.debara.anchor_object, room.debara.outline = holder, json.dumps(rings)
-
-
-@contextmanager
-def undone_on_error(context: Context) -> Iterator[None]:
-    """A click that fails does not even leave behind the room that it read on the way."""
-    settings = context.scene.debara
-    known, before = rooms_of(context.scene), (settings.room, settings.followed)
-    try:
-        yield
-    except (DebaraError, GeneratorExit):  # the second is Esc
-        # One whose scale is in doubt stays, for its Set Scale button.
-        new = [room for room in rooms_of(context.scene) if room not in known and not room.debara.scale_in_doubt]
-        if new:
-            settings.room, settings.followed = before
-            bpy.data.batch_remove(new)
-        raise
 
 
 def refresh_quietly(context: Context) -> None:
@@ -150,15 +120,13 @@ def find_all(context: Context) -> list[Collection]:
         if not (room := _room_at(context, reading)):
             _store(context, room := _new_room(context, reading), space, reading, set())
         rooms.append(room)
-    activate(context, active_room(context.scene) or rooms[0])
+    selection.activate(context, active_room(context.scene) or rooms[0])
     return rooms
 
 
 def refresh(context: Context, room: Collection) -> LiveRoom:
     """Read a known room again, so that it follows its meshes."""
-    settings = room.debara
-    if settings.version > FORMAT_VERSION:
-        raise DebaraError(f"'{room.name}' was made by a newer DeBaRA. Update the extension to work on it")
+    settings = usable(room)
     picked = frozenset(source.object.name_full for source in settings.sources if source.picked and source.object)
     scale = float(f"{settings.scale:.6g}") or scene_scale(context.scene)
     survey = Survey(gather(context, _sources(context, room)), scale, trusted=settings.scale > 0, floors=picked)
@@ -203,7 +171,8 @@ def _anchor(room: Collection) -> Vector:
 
 def _room_at(context: Context, reading: Reading) -> Collection | None:
     floor = shapely.Polygon(reading.room.floor)
-    for room in rooms_of(context.scene):
+    # Of a room and its copy in one place, the active one is meant.
+    for room in sorted(rooms_of(context.scene), key=lambda room: room != context.scene.debara.room):
         x, y, z = _anchor(room) * reading.scale
         if abs(z - reading.level) < 0.5 and floor.contains(shapely.Point(x, y)):
             return room
@@ -217,15 +186,6 @@ def _new_room(context: Context, reading: Reading) -> Collection:
     # A scale that the artist has confirmed for one room holds for the next one like it.
     if any(other.debara.scale == np.float32(reading.scale) for other in rooms_of(context.scene)):
         room.debara.scale = reading.scale
-    return room
-
-
-def add_room(context: Context, room_type: str, name: str | None = None) -> Collection:
-    room = bpy.data.collections.new(name or f"Room {len(rooms_of(context.scene)) + 1}")
-    room.debara.version, room.debara.room_type = FORMAT_VERSION, room_type.upper()
-    if previous := active_room(context.scene):
-        room.debara.display, room.debara.palette = previous.debara.display, previous.debara.palette
-    context.scene.collection.children.link(room)
     return room
 
 
@@ -248,6 +208,7 @@ def _store(context: Context, room: Collection, space: Space, reading: Reading, p
         settings.anchor = settings.anchor_object.matrix_world.inverted_safe() @ (
             Vector((*heart, space.level)) / reading.scale
         )
+    settings.lineage = settings.lineage or uuid.uuid4().hex
     settings.level, settings.area, settings.read_scale = space.level, space.floor.area, reading.scale
     settings.scale_in_doubt = not settings.scale and reading.scale != scene_scale(context.scene)
 
@@ -269,59 +230,3 @@ def _store(context: Context, room: Collection, space: Space, reading: Reading, p
         seen = settings.seen.add()
         seen.object_name, seen.category = live.object_of(found).name, found.piece.category
     return live
-
-
-def already_there(room: Collection) -> Counter[str]:
-    return Counter(seen.category for seen in room.debara.seen)
-
-
-def activate(context: Context, room: Collection) -> None:
-    context.scene.debara.room = room
-    context.scene.debara.followed = _selection_key(context)
-
-
-def _selection(context: Context) -> list[Object]:
-    return list(filter(None, context.view_layer.objects.selected))  # a removed object lingers as None
-
-
-def _lead(context: Context) -> Object | None:
-    active, selected = context.view_layer.objects.active, _selection(context)
-    return active if active and (active in selected or active.mode == "EDIT") else next(iter(selected), None)
-
-
-def _selection_key(context: Context) -> str:
-    lead = _lead(context)
-    return lead.name_full if lead else ""
-
-
-def follow_selection(context: Context) -> None:
-    """When the artist selects something that belongs to one room only, that room becomes the active one."""
-    settings = context.scene.debara
-    if settings.followed == (key := _selection_key(context)):
-        return
-    lead = _lead(context)
-    homes = [room for room in rooms_of(context.scene) if lead and _belongs(lead, room)]
-    if len(homes) == 1:
-        settings.room = homes[0]
-    if homes or not lead:
-        settings.followed = key
-
-
-def _belongs(obj: Object, room: Collection) -> bool:
-    settings = room.debara
-    if any(source.object == obj for source in settings.sources):
-        return True
-    x, y, z = obj.matrix_world @ Vector(obj.bound_box[0]).lerp(obj.bound_box[6], 0.5) * settings.read_scale
-    return (
-        bool(settings.plan)
-        and -0.1 < z - settings.level < 2.4
-        and bool(shapely.contains_xy(shapely.Polygon(stored_plan(settings.plan).floor), x, y))
-    )
-
-
-def _a_new_floor_is_selected(context: Context) -> bool:
-    lead = _lead(context)
-    if not lead or lead.type != "MESH" or context.scene.debara.followed == lead.name_full:
-        return False
-    width, depth, height = np.ptp([lead.matrix_world @ Vector(corner) for corner in lead.bound_box], axis=0)
-    return bool(height < 0.1 * min(width, depth) and min(width, depth) * scene_scale(context.scene) > 1.4)

@@ -10,9 +10,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import shapely
 from bpy.types import Collection, Context, Object
 from mathutils import Matrix
 
+from ..errors import DebaraError
 from ..layout.boxes import Boxes
 from ..layout.roomfile import parse_piece, piece_record
 from . import ownership
@@ -28,13 +30,14 @@ def count(room: Collection) -> int:
     return len(room.debara.variations)
 
 
-def offer_pieces(context: Context, live: LiveRoom, replaced: list[Object], layouts: list[list[Placed]]) -> None:
-    """Show the first of the layouts in place of some pieces, which are kept as the Original."""
+def offer_pieces(context: Context, live: LiveRoom, replaced: list[Object], layouts: list[list[Placed]]) -> list[Object]:
+    """Show the first of the layouts in place of some pieces, which are kept as the Original. Returns the new ones."""
     maker, click = Maker(context.scene, live.collection), uuid.uuid4().hex[:8]
     slotted = [_slotted(layout, click) for layout in ([maker.placed(obj) for obj in replaced], *layouts)]
-    replace_pieces(maker, replaced, slotted[1])
+    made = replace_pieces(maker, replaced, slotted[1])
     records = [[piece_record(p.piece) | {"slot": p.slot, "asset": p.asset} for p in layout] for layout in slotted]
     _keep(live.collection, [{"pieces": layout} for layout in records], [])
+    return made
 
 
 def offer_poses(context: Context, live: LiveRoom, groups: list[list[Object]], layouts: list[Poses]) -> None:
@@ -66,6 +69,9 @@ def show(context: Context, live: LiveRoom, index: int) -> None:
         claimed |= _resting_on(claimed, shown) | _resting_on(claimed, wanted)
         old = [ours[placed.slot] for placed in shown if placed.slot not in claimed]
         new = [placed for placed in wanted if placed.slot not in claimed]
+        floor = shapely.Polygon(live.reading.room.floor).buffer(0.05)
+        if not all(floor.contains(shapely.Point(placed.piece.position)) for placed in new):
+            raise DebaraError("The room has moved or shrunk since these layouts were made. Click Generate for new ones")
         replace_pieces(Maker(context.scene, room), old, new)
         room.debara.claimed = " ".join(sorted(claimed))
     room.debara.shown = index

@@ -1,10 +1,12 @@
 """Generate, complete and rearrange."""
 
+import functools
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Concatenate, ParamSpec
 
 import numpy as np
 import torch
@@ -16,7 +18,7 @@ from ..layout.lists import guess_room_type, missing_from, propose_list
 from ..layout.plan import Plan
 from ..layout.room import VARIATIONS, Answer, Piece, Room
 from ..layout.roster import Roster
-from ..model.device import pick_device
+from ..model.device import gpu_failure, pick_device
 from ..model.replay import replaying
 from ..model.sampler import SIGMA_MAX
 from ..model.storage import load_model
@@ -31,14 +33,49 @@ TIDY_SIGMA = 0.3  # and its noise in metres
 IN_ORDER = 0.05  # a sound room that settling moves less than this is as tidy as it gets
 
 
+Given = ParamSpec("Given")
+
+
+def _or_on_the_cpu(
+    command: Callable[Concatenate["Engine", Given], Answer],
+) -> Callable[Concatenate["Engine", Given], Answer]:
+    """A GPU that is busy with a render may have no memory to spare."""
+
+    @functools.wraps(command)
+    def guarded(engine: "Engine", /, *arguments: Given.args, **settings: Given.kwargs) -> Answer:
+        try:
+            answer = command(engine, *arguments, **settings)
+        except RuntimeError as error:
+            engine.leave_gpu(error)
+            answer = command(engine, *arguments, **settings)
+        notes, engine.notes = tuple(engine.notes), []
+        return replace(answer, notes=notes)
+
+    return guarded
+
+
 class Engine:
     def __init__(self, weights: Path | None = None, device: str | None = None) -> None:
         # The tensors are small: a second thread gains nothing, and on a busy machine waiting for it costs seconds.
         torch.set_num_threads(1)
         self.device = pick_device(device)
-        self.model = load_model(weights).to(self.device)
-        self._denoise = replaying(self.model)
+        self.notes: list[str] = []  # for the next answer
+        self.load(weights)
 
+    def load(self, weights: Path | None) -> None:
+        """Use this model from now on, or else the shipped one."""
+        self.model, self._weights = load_model(weights), weights
+        try:
+            self._denoise = replaying(self.model.to(self.device))
+        except RuntimeError as error:
+            self.leave_gpu(error)
+
+    def leave_gpu(self, error: RuntimeError) -> None:
+        self.notes.append(f"{gpu_failure(error, self.device)}, so the CPU does the work from now on.")
+        self.device = torch.device("cpu")
+        self.load(self._weights)
+
+    @_or_on_the_cpu
     def generate(self, room: Room, seed: int = 0) -> Answer:
         """Place every piece that is not locked. With nothing but fixtures listed, propose the furniture too."""
         room = replace(room, pieces=tuple(p if p.pinned or p.hold else p.unplaced() for p in room.pieces))
@@ -47,11 +84,13 @@ class Engine:
             return job.suggest()
         return job.place([not piece.pinned for piece in room.pieces])
 
+    @_or_on_the_cpu
     def complete(self, room: Room, seed: int = 0) -> Answer:
         """Keep the pieces that have a position and place the rest. If all have one, suggest what is missing."""
         job = _Job(self, room, seed)
         return job.suggest() if all(piece.position for piece in room.pieces) else job.place()
 
+    @_or_on_the_cpu
     def rearrange(self, room: Room, strength: float = 1.0, seed: int = 0) -> Answer:
         """Move the pieces that are not locked: a little at a low strength, afresh at 1."""
         if not 0 <= strength <= 1:
@@ -60,6 +99,7 @@ class Engine:
             raise DebaraError("There is nothing to rearrange: list the room's 'objects', or use generate")
         return _Job(self, room, seed).place([not piece.pinned for piece in room.pieces], strength)
 
+    @_or_on_the_cpu
     def choose(self, room: Room, lists: Sequence[Sequence[str]], seed: int = 0) -> Answer:
         """Complete the room from the one of these lists that Self Score Evaluation likes best."""
         return _Job(self, room, seed).choose_among([[find_category(name).name for name in names] for names in lists])

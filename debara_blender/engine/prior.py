@@ -32,7 +32,7 @@ class Prior:
         self._model, self._denoise, self._device = model, denoise, model.mean.device
         self._plan, self._room = (torch.from_numpy(part)[None].to(self._device) for part in encode_plan(plan))
         self._generator = torch.Generator().manual_seed(seed)
-        self.seed = seed
+        self.seed, self.style = seed, model.style
 
     def sample(self, starts: Sequence[Start], steps: int) -> list[Boxes]:
         """One batch through the denoiser for all the starts, which may have different lists."""

@@ -32,13 +32,16 @@ NUDGE = 0.6  # noise up to this leaves a piece about where it is
 HINT_REACH = 0.7  # metres that a piece may end from its hint
 FINALISTS = 4  # how many equally sound layouts Self Score Evaluation chooses among
 UNUSABLE = 20  # the cost of a hard fault, where a broken convention costs 1
+UNLIKE = 0.001  # and of a broken habit, all of which together cost less than a convention
+HABIT_ROUNDS = 4  # a habit may not suit the room, so it gets only a few rounds of its own
 
 
 @dataclass(frozen=True)
 class Candidate:
     boxes: Boxes  # [N]
     faults: Array  # [N]
-    cost: float  # zero without faults
+    unlike: Array  # [N]: the pieces that break a habit of the model's
+    cost: float  # zero when nothing is amiss
     blemish: float  # tells layouts of equal cost apart
 
     @property
@@ -57,6 +60,7 @@ class Search:
         """With `pull`, the best of the sound layouts is the one closest to where the pieces are."""
         self.prior, self.plan, self.roster, self.rng, self.pull = prior, plan, roster, rng, pull
         self.checker = Checker(plan, roster)
+        self._forgiven = prior.style.forgiven(roster)
         self.given = plan.boxes_of(roster.pieces)
         self.pool: list[Candidate] = []
         self._main = roster.movable & (roster.importance >= min(7, roster.importance[roster.movable].max(initial=0)))
@@ -84,15 +88,17 @@ class Search:
         return settle(self.plan, self.checker.contacts, boxes)
 
     def admit(self, boxes: Boxes) -> None:
-        faults = self.checker.faults(boxes)
+        faults = self.checker.faults(boxes) & ~self._forgiven
         faults |= Fault.ASTRAY * (self.roster.held[Hold.ROUGHLY] & (abs(boxes.centre - self.given.centre) > HINT_REACH))
+        unlike = self.prior.style.broken(self.plan, self.roster, boxes) * (not self.pull)
         weights = np.where(faults & HARD, UNUSABLE, faults > 0) * self.roster.importance**2
+        costs = weights.sum(axis=1) + UNLIKE * (unlike @ self.roster.importance)
         blemish = (
             self.moves(boxes)
             if self.pull
             else blemishes(self.checker, boxes) - WHIM * (boxes.centre @ self._whims.conj()).real
         )
-        fresh = map(Candidate, boxes, faults, weights.sum(axis=1).tolist(), blemish.tolist())
+        fresh = map(Candidate, boxes, faults, unlike > 0, costs.tolist(), blemish.tolist())
         self.pool = sorted([*fresh, *self.pool], key=lambda candidate: (candidate.cost, candidate.blemish))
 
     def moves(self, boxes: Boxes) -> Array:
@@ -102,20 +108,25 @@ class Search:
 
     def repair(self, rounds: int, sigma: float = SIGMA_MAX) -> None:
         """Inpaint the faults of the best layouts until one has none. `sigma` bounds the noise."""
-        stalled = 0
+        stalled = sound = 0
         for spent in range(rounds):
-            if not (cost := self.best.cost) or (spent >= 3 and self.best.unusable.sum() > rounds - spent):
-                return  # done, or beyond repair
+            sound += not self.best.faults.any()
+            if not (cost := self.best.cost) or sound > HABIT_ROUNDS:
+                return
+            if spent >= 3 and self.best.unusable.sum() > rounds - spent:
+                return  # beyond repair
             self.sample(self._second_tries(sigma, stalled), REPAIR_STEPS + min(stalled, 2))
             stalled = stalled + 1 if self.best.cost == cost else 0
 
     def _second_tries(self, sigma: float, stalled: int) -> Start:
         """The longer nothing has helped, the more of the room is taken up again."""
         roster, rng, count = self.roster, self.rng, batch_size(self.roster)
-        ranks = np.minimum(rng.geometric(0.6 / (1 + stalled / 2), count) - 1, len(self.pool) - 1)
-        parents = [self.pool[rank] for rank in ranks]
+        # With a sound layout in hand, the rounds go to those that keep the habits.
+        pool = self.pool if self.best.faults.any() else sorted(self.pool, key=lambda c: c.unlike @ roster.importance)
+        ranks = np.minimum(rng.geometric(0.6 / (1 + stalled / 2), count) - 1, len(pool) - 1)
+        parents = [pool[rank] for rank in ranks]
         boxes = stacked(parents)
-        loose = np.stack([parent.faults > 0 for parent in parents])
+        loose = np.stack([(parent.faults > 0) | parent.unlike for parent in parents])
         boldness = rng.random((count, 1)) * min(1.0, 0.45 + 0.25 * stalled)
 
         apart = boxes[:, None].distance(boxes.centre[..., None])  # [B, piece, other]
@@ -162,7 +173,8 @@ class Search:
             minor = 0 < dropped.sum() <= len(self.roster) // 7 and self.roster.importance[dropped].max() <= 5
             known = [*ranked, *(each for each, _ in found)]
             wanted = minor and len(known) < FINALISTS and all(self._differ(other, each) for each in known)
-            if wanted and not self.without(dropped, [other]).best.cost:
+            in_style = other.unlike.sum() <= self.best.unlike.sum()
+            if wanted and in_style and not self.without(dropped, [other]).best.faults.any():
                 found.append((other, ~dropped))
         return found
 

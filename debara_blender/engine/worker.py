@@ -1,52 +1,53 @@
-"""The process that runs torch for Blender. It answers one JSON line with another, and exits when its input closes."""
+"""The process that runs torch for Blender. It answers each request with one reply."""
 
-import json
-import os
-import sys
+from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ..child import Message, Parent
 from ..errors import DebaraError
 from ..layout.room import Piece, Room
 from ..layout.roomfile import answer_record, parse_room
 
-if TYPE_CHECKING:
-    from .engine import Engine
 
-Message = dict[str, Any]
+class _Server:
+    def __init__(self) -> None:
+        from .engine import Engine
+
+        self.engine, self._loaded = Engine(), _version_of(None)
+        # The first call of each kernel is slow, so it is made before the first click.
+        trial = Room(((0, 0), (4, 0), (4, 4), (0, 4)), pieces=(Piece("sofa"), Piece("coffee_table")))
+        self.engine.notes = list(self.engine.generate(trial).notes)
+
+    def serve(self, command: str, room: Message, weights: str | None, settings: dict[str, Any]) -> Message:
+        path = Path(weights) if weights else None
+        if (version := _version_of(path)) != self._loaded:
+            self.engine.load(path)
+            self._loaded = version
+        answer = getattr(self.engine, command)(parse_room(room), **settings)
+        return answer_record(answer) | {"device": str(self.engine.device)}
+
+
+def _version_of(path: Path | None) -> object:
+    return path and (path, path.exists() and path.stat().st_mtime_ns)
 
 
 def main() -> None:
-    # Whatever a library prints goes to stderr, and cannot be taken for a reply.
-    with os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1) as replies:
-        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-        try:
-            engine = _warm_engine(Path(sys.argv[1]) if len(sys.argv) > 1 else None)
-        except DebaraError as error:
-            print(json.dumps({"error": str(error)}), file=replies)
-            return
-        print(json.dumps({"device": str(engine.device)}), file=replies)
-        for line in sys.stdin.buffer:
-            print(json.dumps(_reply(engine, json.loads(line))), file=replies)
-
-
-def _warm_engine(weights: Path | None) -> "Engine":
+    parent = Parent()
     try:
-        from .engine import Engine
-    except (ImportError, OSError) as error:
-        raise DebaraError(f"PyTorch could not be loaded ({error}). Install the full zip of DeBaRA") from error
-    engine = Engine(weights)
-    # The first call of each kernel is slow, so it is made before the first click.
-    engine.generate(Room(((0, 0), (4, 0), (4, 4), (0, 4)), pieces=(Piece("sofa"), Piece("coffee_table"))))
-    return engine
-
-
-def _reply(engine: "Engine", request: Message) -> Message:
+        import torch
+    except Exception as error:  # a broken install fails in many ways
+        cause = f"could not be loaded ({error!s:.200})" if find_spec("torch") else "is not installed"
+        parent.tell(error=f"PyTorch {cause}. Click Install PyTorch in the DeBaRA tab", lacks_torch=True)
+        parent.wait()
     try:
-        answer = getattr(engine, request["command"])(parse_room(request["room"]), **request["settings"])
+        server = _Server()
     except DebaraError as error:
-        return {"error": str(error)}
-    return answer_record(answer)
+        parent.tell(error=f"{error}. Install the extension again")
+        parent.wait()
+    parent.tell(device=str(server.engine.device), torch=str(torch.__version__), cuda=torch.version.cuda)
+    while True:
+        parent.answer(server.serve)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
+from ..errors import DebaraError
 from .catalogue import CATALOGUE, Category, Size
 
 Point = tuple[float, float]
@@ -71,6 +72,13 @@ class Room:
     pieces: tuple[Piece, ...] = ()
     room_type: str | None = None
 
+    def furnished(self) -> "Room":
+        """As something to learn from: only the pieces that are there."""
+        pieces = tuple(piece for piece in self.pieces if piece.position and piece.size)
+        if all(piece.kind.fixture for piece in pieces):
+            raise DebaraError("it holds no furniture with a size and a position")
+        return replace(self, pieces=pieces)
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -80,4 +88,5 @@ class Answer:
     problems: tuple[str, ...] = ()
     alternatives: tuple[tuple[Piece, ...], ...] = ()  # other layouts of the same pieces, the better first
     list_scores: tuple[float, ...] = ()  # of the lists that were chosen among; the lowest won
+    notes: tuple[str, ...] = ()  # what the user should know, though nothing is wrong with the layout
     seconds: float = field(default=0.0, compare=False)

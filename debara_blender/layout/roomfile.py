@@ -2,14 +2,14 @@
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import shapely
 
 from ..errors import DebaraError
-from ..files import replacing
+from ..files import replacing, require_writable
 from .catalogue import find_category, name_key
 from .room import DEFAULT_SILL, ROOM_TYPES, Answer, Hold, Opening, Piece, Point, Ring, Room
 
@@ -22,11 +22,13 @@ MAX_SPAN = 100.0  # metres; a wider plan is in other units
 MAX_COORDINATE = 1e8
 MIN_AREA = 0.5
 MAX_FILE_BYTES = 512 * 2**20
+MAX_ROOM_BYTES = 32 * 2**20
+MAX_NESTING = 64
 OPENING_SLACK = 1.0  # how far off the outline an opening may sit
 
 
-def read_records(path: Path) -> list[Record]:
-    """The rooms of a file as they were written, with keys that mean nothing here."""
+def read_records(path: Path, skip: Callable[[DebaraError], None] | None = None) -> list[Record]:
+    """The rooms of a file as they were written, with keys that mean nothing here. Broken lines may go to `skip`."""
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise DebaraError(f"{path} is over {MAX_FILE_BYTES // 2**20} MB. Split it into several files")
@@ -35,40 +37,65 @@ def read_records(path: Path) -> list[Record]:
         raise DebaraError(f"Cannot read {path}: {error.strerror}") from error
     except UnicodeError as error:
         raise DebaraError(f"{path} is not UTF-8 text. Save it as UTF-8") from error
-    records = list(_parse_json(path, text))
+    records = []
+    for line, chunk in enumerate(text.split("\n") if holds_several(path) else [text], 1):
+        try:
+            records += [_decoded(chunk, path, line)] if chunk.strip() else []
+        except DebaraError as error:
+            if not skip:
+                raise
+            skip(error)
     if not records:
         raise DebaraError(f"{path} holds no room")
     return records
 
 
-def _parse_json(path: Path, text: str) -> Iterator[Record]:
-    for offset, chunk in enumerate(text.split("\n") if _is_lines(path) else [text]):
-        if not chunk.strip():
-            continue
-        try:
-            record = json.loads(chunk)
-        except json.JSONDecodeError as error:
-            raise DebaraError(f"{path}, line {offset + error.lineno}: broken JSON ({error.msg})") from error
-        except (RecursionError, ValueError) as error:
-            raise DebaraError(f"{path}, line {offset + 1}: JSON nested too deeply or a number too long") from error
+def _decoded(text: str, path: Path, line: int) -> Record:
+    if len(text) > MAX_ROOM_BYTES:
+        raise DebaraError(f"{path}, line {line}: one room takes over {MAX_ROOM_BYTES // 2**20} MB")
+    try:
+        record = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise DebaraError(f"{path}, line {line + error.lineno - 1}: broken JSON ({error.msg})") from error
+    except RecursionError:
+        record = None
+    except ValueError as error:
+        raise DebaraError(f"{path}, line {line}: a number is too long") from error
+    else:
         if not isinstance(record, dict):
-            raise DebaraError(f"{path}, line {offset + 1}: a room is a JSON object; use .jsonl for several")
-        yield record
+            raise DebaraError(f"{path}, line {line}: a room is a JSON object; use .jsonl for several")
+    if record is None or _too_deep(record):
+        raise DebaraError(f"{path}, line {line}: JSON nested more than {MAX_NESTING} deep")
+    return record
+
+
+def _too_deep(record: Record) -> bool:
+    layer: list[Any] = [record]
+    for _ in range(MAX_NESTING):
+        inner = (item for each in layer for item in (each.values() if isinstance(each, dict) else each))
+        if not (layer := [item for item in inner if isinstance(item, dict | list)]):
+            return False
+    return True
+
+
+def room_name(path: Path, index: int, record: Record) -> str:
+    return f"{path}, room {record.get('id', index + 1)!r:.80}"
 
 
 def check_destination(path: Path, rooms: int) -> None:
-    if rooms > 1 and not _is_lines(path):
+    if rooms > 1 and not holds_several(path):
         raise DebaraError(f"{path} can hold one room, and there are {rooms}. Name a .jsonl file")
+    require_writable(path)
 
 
 def write_records(path: Path, records: Sequence[Record]) -> None:
     check_destination(path, len(records))
-    indent = None if _is_lines(path) else 1
+    indent = None if holds_several(path) else 1
     with replacing(path) as draft:
         draft.write_text("".join(json.dumps(record, indent=indent) + "\n" for record in records), "utf-8")
 
 
-def _is_lines(path: Path) -> bool:
+def holds_several(path: Path) -> bool:
     return path.suffix.lower() == ".jsonl"
 
 
@@ -125,13 +152,15 @@ def answer_record(answer: Answer) -> Record:
         "layouts": layouts,
         "problems": answer.problems,
         "list_scores": answer.list_scores,
+        "notes": answer.notes,
         "seconds": answer.seconds,
     }
 
 
 def parse_answer(record: Record) -> Answer:
     best, *others = (tuple(map(parse_piece, layout)) for layout in record["layouts"])
-    return Answer(best, tuple(record["problems"]), tuple(others), tuple(record["list_scores"]), record["seconds"])
+    problems, scores, notes = (tuple(record[key]) for key in ("problems", "list_scores", "notes"))
+    return Answer(best, problems, tuple(others), scores, notes, record["seconds"])
 
 
 def answered_record(record: Record, answer: Answer) -> Record:

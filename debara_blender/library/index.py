@@ -8,14 +8,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from ..files import replacing
+from ..files import write_json
 from ..layout.catalogue import CATALOGUE, Size
 from ..survey.names import misfit, named_categories, recognise
 
 VERSION = 1  # of the cache; one of another version is built again
 SUFFIXES = (".blend", ".glb", ".gltf", ".fbx", ".obj")
 UNITS = (1.0, 2.0, 0.01, 0.001, 0.0254, 0.1, 0.5, 100.0)  # metres in a model's unit
-MOST_FILES = 20_000
 
 
 @dataclass(frozen=True)
@@ -65,11 +64,11 @@ class Library:
         self._corrections = home / "corrections.json"
 
     def save(self, assets: list[Asset]) -> None:
-        _write(self.index, [asdict(asset) for asset in assets])
+        write_json(self.index, [asdict(asset) for asset in assets])
 
     def correct(self, key: str, **changes: Any) -> None:
         known = _read(self._corrections, _stamp(self._corrections)) or {}
-        _write(self._corrections, known | {key: known.get(key, {}) | changes})
+        write_json(self._corrections, known | {key: known.get(key, {}) | changes})
 
     @property
     def assets(self) -> dict[str, Asset]:
@@ -102,8 +101,3 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 
 def _read(path: Path, stamp: object) -> Any:
     return json.loads(path.read_text("utf-8")) if stamp else None
-
-
-def _write(path: Path, value: object) -> None:
-    with replacing(path) as draft:
-        draft.write_text(json.dumps(value), "utf-8")

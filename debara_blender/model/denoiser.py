@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from ..errors import DebaraError
 from ..layout.boxes import ATTRIBUTES
+from ..layout.habits import Style
 from .condition import FIRST_CATEGORY, KIND, Condition
 from .geometry import pair_features, quarter_frames, turned
 from .network import Config, NoiseEncoder, PieceEncoder, PlanEncoder, Stage
@@ -23,6 +24,7 @@ class Denoiser(nn.Module):
     def __init__(self, config: Config, categories: Sequence[str]) -> None:
         super().__init__()
         self.config, self.categories = config, tuple(categories)
+        self.style = Style()  # what fine-tuning noticed; it travels with the weights
         self.register_buffer("mean", torch.tensor(MEAN), persistent=False)
         self.noise_encoder = NoiseEncoder(config)
         self.plan_encoder = PlanEncoder(config)

@@ -23,6 +23,12 @@ class Config:
     noise_width: int = 32
 
 
+CONFIGS = {
+    "small": Config(),
+    "paper": Config(width=256, heads=8, pair_width=64, plan_width=128, hidden=512, blocks=3, noise_width=64),
+}
+
+
 def _mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
     return nn.Sequential(nn.Linear(inputs, hidden), nn.SiLU(), nn.Linear(hidden, outputs))
 

@@ -14,6 +14,18 @@ def interchangeable(clean: Tensor, condition: Condition) -> Tensor:
     return (given[:, :, None] == given[:, None]).all(-1)
 
 
+def _any_piece(clean: Tensor, condition: Condition) -> Tensor:
+    return interchangeable(clean, condition.without_categories())
+
+
+def _only_itself(clean: Tensor, condition: Condition) -> Tensor:
+    return torch.eye(clean.shape[1], dtype=torch.bool, device=clean.device)[None]
+
+
+# The objectives of the paper's ablation differ only in which boxes may be matched.
+OBJECTIVES = {"mse": _only_itself, "chamfer": _any_piece, "category-aware": interchangeable}
+
+
 def chamfer(predicted: Tensor, target: Tensor, alike: Tensor, present: Tensor, scale: Tensor | float = 1.0) -> Tensor:
     """[B]: the squared distance from each box to its nearest match, averaged over both directions."""
     offsets = (predicted[:, :, None] - target[:, None]) * (scale[:, :, None] if isinstance(scale, Tensor) else scale)

@@ -1,1 +1,1 @@
-"""The room corpus, the training loop and evaluation."""
+"""The room corpus, other data sets, and the training loop."""

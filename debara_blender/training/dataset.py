@@ -8,7 +8,6 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
-from ..errors import DebaraError
 from ..layout.boxes import ATTRIBUTES, POSITION, ROTATION, SIZE, Array
 from ..layout.plan import Plan
 from ..layout.room import Room
@@ -28,10 +27,8 @@ class Example:
 
     @classmethod
     def of(cls, room: Room) -> "Example":
-        pieces = [piece for piece in room.pieces if piece.position and piece.size]
-        if all(piece.kind.fixture for piece in pieces):
-            raise DebaraError("it holds no furniture with a size and a position")
-        plan = Plan(room)
+        """Of a room that is `furnished`."""
+        plan, pieces = Plan(room), room.pieces
         names, fixtures = zip(*((piece.kind.name, piece.kind.fixture) for piece in pieces), strict=True)
         return cls(*encode_plan(plan), plan.boxes_of(pieces).data.astype(np.float32), names, np.array(fixtures))
 
@@ -47,7 +44,7 @@ class Dataset:
         # A batch holds a fixed count of pieces, so large rooms must start batches more often to be seen as often.
         self._odds = np.cumsum([len(example.boxes) for example in self.examples])
 
-    def batch(self, pieces: int, rng: Generator) -> tuple[Tensor, Condition]:
+    def batch(self, pieces: int, rng: Generator, inpainting: bool = True) -> tuple[Tensor, Condition]:
         """Clean boxes and their condition, for about this many pieces in all."""
         total = len(self.examples)
         anchor = int(np.searchsorted(self._odds, rng.random() * self._odds[-1]))
@@ -63,7 +60,7 @@ class Dataset:
         plan[mirrored, :, :4] *= _MIRROR
         plan[mirrored, :, FAN] = plan[mirrored, :, FAN][..., ::-1]
         boxes[mirrored, :, :4] *= _MIRROR
-        known = _draw_known(categories, rng) | _padded([e.fixtures for e in examples])[..., None]
+        known = _draw_known(categories, rng) & inpainting | _padded([e.fixtures for e in examples])[..., None]
         arrays = plan, np.stack([e.room for e in examples]), categories, known
         return torch.from_numpy(boxes), Condition(*map(torch.from_numpy, arrays))
 

@@ -1,9 +1,11 @@
-"""A whole training run: seeded, resumable, and leaving a usable model at every checkpoint."""
+"""A whole training run: seeded and resumable."""
 
 import hashlib
+import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
@@ -13,12 +15,22 @@ from ..errors import DebaraError
 from ..files import replacing
 from ..layout.catalogue import CATALOGUE
 from ..model.denoiser import Denoiser
+from ..model.device import gpu_failure
 from ..model.network import Config
-from ..model.storage import load_model, save_model
+from ..model.storage import save_model
 from .dataset import Dataset, Example
 from .trainer import Recipe, Trainer
 
 CHECKPOINT_SECONDS = 60
+Report = Callable[[float, float], None]  # takes the share that is done, and the last loss
+
+
+class GpuError(DebaraError):
+    """The same run may still work on the CPU."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause}. Free it and start again, or use --device cpu")
+        self.cause = cause
 
 
 @dataclass(frozen=True)
@@ -36,25 +48,27 @@ def checkpoint_of(output: Path) -> Path:
     return output.with_name(output.name + ".checkpoint")
 
 
+def new_model(config: Config, seed: int) -> Denoiser:
+    torch.manual_seed(seed)
+    return Denoiser(config, list(CATALOGUE))
+
+
 def train(
-    examples: Sequence[Example],
+    model: Denoiser,
+    sets: Sequence[Sequence[Example]],
     output: Path,
     budget: Budget,
     recipe: Recipe,
     device: torch.device,
-    base: Path | None = None,
-    report: Callable[[float, float], None] = lambda progress, loss: None,
+    report: Report = lambda progress, loss: None,
 ) -> list[float]:
-    """Train a new model, or fine-tune `base`, and return the loss of every step.
+    """Train on the sets in equal shares, write the model, and return the loss of every step.
 
     A run that was cut short goes on from its checkpoint when it is started again in the same way.
     """
-    if not examples:
-        raise DebaraError("There is no furnished room to train on")
-    torch.manual_seed(recipe.seed)
-    model = (load_model(base) if base else Denoiser(Config(), list(CATALOGUE))).to(device)
-    trainer = Trainer(model, Dataset(examples, model), recipe)
-    checkpoint, identity = checkpoint_of(output), _identity(examples, recipe, base)
+    checkpoint, identity = checkpoint_of(output), _identity(model, sets, recipe)
+    with _on(device):
+        trainer = Trainer(model.to(device), [Dataset(examples, model) for examples in sets], recipe)
     seconds, losses = 0.0, []
     if checkpoint.exists():
         state = _read_checkpoint(checkpoint, identity, device)
@@ -62,51 +76,54 @@ def train(
         seconds, losses = state["seconds"], state["losses"]
 
     def save() -> None:
-        facts = {
-            "steps": trainer.steps,
-            "rooms_seen": trainer.rooms,
-            "rooms": len(examples),
-            "minutes": seconds / 60,
-        }
-        with replacing(checkpoint) as draft:
-            torch.save(
-                {"identity": identity, "trainer": trainer.state(), "seconds": seconds, "losses": losses},
-                draft,
-            )
-        save_model(trainer.average, output, facts)
+        state = {"identity": identity, "trainer": trainer.state(), "seconds": seconds, "losses": losses}
+        with replacing(checkpoint) as draft, draft.open("wb") as file:
+            torch.save(state, file)
 
     threads, saved = torch.get_num_threads(), seconds
     workers = min(threads, recipe.batches) if device.type == "cpu" else 1
     torch.set_num_threads(threads // workers)
     try:
-        with ThreadPoolExecutor(workers) as pool:
+        with _on(device), ThreadPoolExecutor(workers) as pool:
             while (progress := budget.spent(seconds, trainer.steps)) < 1:
                 started = time.perf_counter()
                 losses.append(trainer.step(progress, pool))
                 seconds += time.perf_counter() - started
-                report(progress, losses[-1])
+                if not math.isfinite(losses[-1]):
+                    raise DebaraError(f"The loss is not a number after step {trainer.steps}. Try a lower rate")
                 if seconds - saved > CHECKPOINT_SECONDS:
                     save()
                     saved = seconds
+                report(progress, losses[-1])
     finally:
         torch.set_num_threads(threads)
-    save()
-    checkpoint.unlink()
+    facts = {"steps": trainer.steps, "rooms_seen": trainer.rooms, "rooms": sum(map(len, sets)), "minutes": seconds / 60}
+    save_model(trainer.average, output, facts)
+    checkpoint.unlink(missing_ok=True)
     return losses
 
 
-def _identity(examples: Sequence[Example], recipe: Recipe, base: Path | None) -> str:
-    digest = hashlib.sha256(repr((astuple(recipe), base and base.name)).encode())
-    for example in examples:
-        digest.update(example.boxes.tobytes())
+@contextmanager
+def _on(device: torch.device) -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        raise GpuError(gpu_failure(error, device)) from error
+
+
+def _identity(model: Denoiser, sets: Sequence[Sequence[Example]], recipe: Recipe) -> str:
+    digest = hashlib.sha256(repr(astuple(recipe)).encode())
+    for array in (*(p.detach().cpu().numpy() for p in model.parameters()), *(e.boxes for each in sets for e in each)):
+        digest.update(array.tobytes())
     return digest.hexdigest()
 
 
 def _read_checkpoint(path: Path, identity: str, device: torch.device) -> dict:
     try:
         state = torch.load(path, map_location=device, weights_only=True)
+        same = state["identity"] == identity
     except Exception as error:  # unpickling fails in many ways
         raise DebaraError(f"The checkpoint {path} is damaged. Delete it to start again") from error
-    if state["identity"] != identity:
+    if not same:
         raise DebaraError(f"{path} is from a run with other rooms or settings. Delete it, or name another output")
     return state

@@ -1,6 +1,7 @@
 """One step of training at a time, and the state that lets it stop and go on."""
 
 import copy
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any
@@ -12,14 +13,12 @@ from torch import Tensor
 
 from ..model.condition import Condition
 from ..model.denoiser import Denoiser
-from ..model.objective import chamfer, interchangeable
+from ..model.objective import OBJECTIVES, chamfer
 from .dataset import Dataset
 from .muon import Muon
 
-CATEGORY_DROPOUT = 0.2
-LOG_SIGMA = (-0.35, 1.05)  # mean and deviation; layouts are decided between 0.3 and 2 m of noise
+LOG_SIGMA_DEVIATION = 1.05
 EARLY_STAGE_WEIGHT = 0.2
-FINE_TUNING_RATE = 5e-4
 WARM_UP = 40  # steps
 AVERAGE_DECAY = 0.99
 
@@ -31,29 +30,34 @@ class Recipe:
     batches: int = 4  # to a step, each of its own size of room
     pieces: int = 440  # to a batch
     weight_decay: float = 0.03
+    log_sigma: float = -0.35  # its mean; layouts are decided between 0.3 and 2 m of noise
+    dropout: float = 0.2  # the share of rooms that come without their categories
+    objective: str = "category-aware"
+    inpainting: bool = True  # whether some attributes are given; the paper trains without
 
 
-def denoising_loss(model: Denoiser, clean: Tensor, condition: Condition, rng: Generator) -> Tensor:
-    """[stages]: the Chamfer objective of each stage, with the weighting of Karras et al. 2022."""
+def denoising_loss(model: Denoiser, clean: Tensor, condition: Condition, recipe: Recipe, rng: Generator) -> Tensor:
+    """[stages]: the objective of each stage, with the weighting of Karras et al. 2022."""
     sigma, noise, dropped = (
         torch.tensor(values, dtype=torch.float32, device=clean.device)
         for values in (
-            np.exp(rng.normal(*LOG_SIGMA, len(clean))).clip(0.04, 12),
+            np.exp(rng.normal(recipe.log_sigma, LOG_SIGMA_DEVIATION, len(clean))).clip(0.04, 12),
             rng.standard_normal(clean.shape),
-            rng.random((len(clean), 1)) < CATEGORY_DROPOUT,
+            rng.random((len(clean), 1)) < recipe.dropout,
         )
     )
     noisy = clean + sigma[:, None, None] * noise * ~condition.known
     estimates = model.estimates(noisy, sigma, condition.without_categories(dropped > 0))
     _, c_out, _ = model.scalings(sigma, condition)
     scale = torch.where(condition.known, 0, 1 / c_out)
-    alike = interchangeable(clean, condition)
+    alike = OBJECTIVES[recipe.objective](clean, condition)
     return torch.stack([chamfer(boxes, clean, alike, condition.present, scale).mean() for boxes in estimates])
 
 
 class Trainer:
-    def __init__(self, model: Denoiser, dataset: Dataset, recipe: Recipe) -> None:
-        self.model, self.dataset, self.recipe = model, dataset, recipe
+    def __init__(self, model: Denoiser, datasets: Sequence[Dataset], recipe: Recipe) -> None:
+        """The batches of a step take turns among the data sets."""
+        self.model, self.datasets, self.recipe = model, datasets, recipe
         self.average = copy.deepcopy(model).requires_grad_(False)  # the model that is saved
         self.steps = self.rooms = 0
         named = dict(model.named_parameters())
@@ -87,9 +91,11 @@ class Trainer:
 
     def _gradients(self, index: int) -> tuple[float, int, tuple[Tensor, ...]]:
         rng = np.random.default_rng([self.recipe.seed, self.steps, index])
-        clean, condition = self.dataset.batch(self.recipe.pieces, rng)
+        clean, condition = self.datasets[index % len(self.datasets)].batch(
+            self.recipe.pieces, rng, self.recipe.inpainting
+        )
         device = self.model.mean.device
-        losses = denoising_loss(self.model, clean.to(device), condition.to(device), rng)
+        losses = denoising_loss(self.model, clean.to(device), condition.to(device), self.recipe, rng)
         total = losses[-1] + EARLY_STAGE_WEIGHT * losses[:-1].sum()
         return losses[-1].item(), len(clean), torch.autograd.grad(total, list(self.model.parameters()))
 

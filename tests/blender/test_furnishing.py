@@ -1,28 +1,17 @@
 import math
-import os
-import signal
 from collections import Counter
 
 import bpy
 import numpy as np
 import pytest
 from mathutils import Matrix
-from scene_support import active, exported, named, ops, pose, select, snapshot, want
+from scene_support import active, exported, named, ops, pose, refused, select, snapshot, want
 from support import BOX, L_FLOOR, assert_usable
 
-from debara_blender.blender import client
-from debara_blender.blender.pieces import Maker
 from debara_blender.layout.room import Room
 from debara_blender.layout.roomfile import room_record, write_records
 from debara_blender.training.corpus.rooms import make_room
 from samples.modelling import add_box, add_mesh, add_room, floor_of, sheet
-
-
-@pytest.fixture
-def bedroom():
-    add_room(BOX)
-    want(double_bed=1, nightstand=2, wardrobe=1, plant=1)
-    ops.generate(seed=1)
 
 
 def counts():
@@ -176,13 +165,6 @@ def test_one_click_is_one_undo_step(bedroom):
     assert len(active().objects) == 5
 
 
-def refused(cause, operator, **options):
-    before = snapshot()
-    with pytest.raises(RuntimeError, match=cause):
-        operator(**options)
-    assert snapshot() == before
-
-
 def test_refusals_say_what_to_do_and_change_nothing():
     refused("Select a floor", ops.generate)
     bpy.ops.mesh.primitive_cube_add()
@@ -204,24 +186,6 @@ def test_a_selection_that_cannot_fit_is_left_alone():
     add_room(BOX)
     select(*(add_box("Bed", (1.9, 2.1, 0.9), (2 + 0.05 * index, 2.5, 0)) for index in range(4)))
     refused("Nothing was moved", ops.rearrange)
-
-
-def test_an_error_while_writing_leaves_the_old_pieces(bedroom, monkeypatch):
-    make, budget = Maker.make, [1, 2, 3]
-    monkeypatch.setattr(Maker, "make", lambda *given: budget.pop() and make(*given))
-    refused("IndexError", ops.generate, seed=2)
-
-
-@pytest.mark.skipif(os.name == "nt", reason="uses signals")
-def test_a_dead_or_hung_worker_is_replaced(bedroom, monkeypatch):
-    client.worker.process.kill()
-    client.worker.process.wait()
-    ops.generate(seed=2)
-    client.worker.process.send_signal(signal.SIGSTOP)
-    with monkeypatch.context() as patch:
-        patch.setattr(client, "CALL_SECONDS", 0.2)
-        refused("did not answer", ops.generate)
-    assert ops.generate(seed=3) == {"FINISHED"}
 
 
 @pytest.mark.parametrize("index", range(8))

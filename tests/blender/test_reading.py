@@ -9,7 +9,7 @@ from mathutils import Matrix
 from scene_support import active, exported, named, ops, select, snapshot, want
 from support import BOX, assert_usable, footprint
 
-from debara_blender.blender import overlay, rooms
+from debara_blender.blender import overlay, stored
 from debara_blender.layout.room import Opening
 from samples.modelling import add_box, add_mesh, add_room, floor_of, prism, sheet
 
@@ -54,7 +54,7 @@ def test_find_rooms_lists_every_room_of_every_storey_once():
         ops.find_rooms()
         found = [
             (round(r.debara.level, 2), round(r.debara.area), r.debara.room_type)
-            for r in rooms.rooms_of(bpy.context.scene)
+            for r in stored.rooms_of(bpy.context.scene)
         ]
         assert found == [
             (0, 20, "LIVING_ROOM"),

@@ -10,8 +10,7 @@ import pytest
 from scene_support import active, exported, named, ops, pose, select, snapshot, want
 from support import BOX, L_FLOOR, assert_usable
 
-from debara_blender.blender import overlay, rooms
-from debara_blender.blender.operators.layouts import DEBARA_OT_furnish_all
+from debara_blender.blender import overlay, stored
 from debara_blender.furniture.models import built_in, proxy_box
 from debara_blender.layout.catalogue import CATALOGUE
 from samples.demo import add_flat
@@ -207,18 +206,9 @@ def test_furnish_all_is_one_undo_step_and_spares_the_artists_objects():
     before = snapshot()
     bpy.ops.ed.undo_push()
     ops.furnish_all("EXEC_DEFAULT", True)
-    assert [len(room.objects) > 3 for room in rooms.rooms_of(bpy.context.scene)] == [True] * 3
+    assert [len(room.objects) > 3 for room in stored.rooms_of(bpy.context.scene)] == [True] * 3
     assert pose(named("Sofa")) == before[0]["Sofa"]
     bpy.ops.ed.undo()
-    assert snapshot() == before
-
-
-def test_furnish_all_stopped_halfway_changes_nothing():
-    add_flat()
-    before, steps = snapshot(), DEBARA_OT_furnish_all.steps(type("Settings", (), {"seed": 0}), bpy.context)
-    while "3 of 3" not in next(steps):
-        pass
-    steps.close()  # as Esc does
     assert snapshot() == before
 
 

@@ -161,3 +161,26 @@ def test_the_gpu_gives_usable_repeatable_layouts():
     assert answers[1] == answers[2]
     assert_usable(ROOM, answers[0].pieces)
     assert_usable(ROOM, answers[2].pieces)
+
+
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [
+        (torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2.00 MiB"), "ran out of memory"),
+        (RuntimeError("MPS backend out of memory"), "ran out of memory"),
+        (RuntimeError("CUDA error: no kernel image is available\nmore"), "no kernel image"),
+    ],
+)
+def test_a_failing_gpu_hands_over_to_the_cpu_and_says_so_once(engine, error, words):
+    def failing(*_):
+        raise error
+
+    room, fallen = replace(BOX, pieces=BEDROOM), Engine(device="cpu")
+    fallen._denoise = failing
+    with pytest.raises(RuntimeError):  # on the CPU it is a bug, and is not hidden
+        fallen.generate(room)
+    fallen.device = torch.device("cuda")
+    answer = fallen.generate(room)
+    assert (answer.pieces, fallen.device.type) == (engine.generate(room).pieces, "cpu")
+    assert words in answer.notes[0]
+    assert not fallen.generate(room).notes

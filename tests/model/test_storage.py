@@ -25,7 +25,11 @@ def test_unusable_weights_are_named(tmp_path):
     (tmp_path / "short").write_bytes(shipped_weights().read_bytes()[:90_000])
     save_file({"w": torch.zeros(1)}, tmp_path / "foreign")
     save_file({"w": torch.zeros(1)}, tmp_path / "newer", {"format": "debara", "version": "99"})
+    with safe_open(shipped_weights(), "pt") as file:
+        greedy = file.metadata() | {"config": '{"width": 1000000, "stages": 1000}'}
+    save_file({"w": torch.zeros(1)}, tmp_path / "greedy", greedy)
     for name, cause in {
+        "greedy": "damaged",
         "short": "cut short",
         "foreign": "not a DeBaRA",
         "newer": "newer",

@@ -13,10 +13,10 @@ from ...layout.plan import Plan
 from ...layout.room import DEFAULT_SILL, Opening
 from ...survey.contents import KEEP_CLEAR_HEIGHT
 from ...survey.shapes import Role
-from .. import exchange, rooms
+from .. import exchange, journal, rooms, stored
 from ..actions import Action, ObjectAction, Searchable, select_only
-from ..furnish import Outcome
 from ..properties import FURNITURE_ITEMS
+from ..reports import Outcome
 
 _ROLE_HELP = {
     Role.DOOR: "A door or doorway, which furniture keeps clear of",
@@ -51,14 +51,10 @@ class DEBARA_OT_set_scale(Action, Operator):
 
     def run(self, context: Context) -> Outcome:
         room = rooms.current(context).collection
-        noticed, before = room.debara.read_scale, room.debara.scale
+        noticed = room.debara.read_scale
         room.debara.scale = self.scale = self.scale or noticed
-        try:
-            rooms.refresh(context, room)
-        except DebaraError:
-            room.debara.scale = before
-            raise
-        for other in rooms.rooms_of(context.scene):
+        rooms.refresh(context, room)
+        for other in stored.rooms_of(context.scene):
             if other.debara.scale_in_doubt and other.debara.read_scale == noticed == self.scale:
                 other.debara.scale, other.debara.scale_in_doubt = noticed, False
         return Outcome(f"'{room.name}' is {room.debara.area:.1f} m²")
@@ -89,7 +85,8 @@ class DEBARA_OT_turn_front(ObjectAction, Operator):
         if not pieces:
             raise DebaraError("Select a recognised piece of furniture in the active room")
         for found in pieces:
-            marks = live.object_of(found).debara
+            journal.touch(obj := live.object_of(found))
+            marks = obj.debara
             marks.turn, marks.has_turn = (
                 cmath.phase(1j * complex(found.box.axis) / found.item.root.heading),
                 True,

@@ -4,10 +4,11 @@ from bpy.props import EnumProperty, FloatProperty, IntProperty
 from bpy.types import Context, Operator
 
 from ...errors import DebaraError
-from .. import furnish, rearrange, rooms, variations
-from ..actions import Action, LayoutJob, ObjectAction, Steps, await_worker
-from ..furnish import Outcome, counted
+from .. import furnish, rearrange, rooms, stored, variations
+from ..actions import Action, LayoutJob, ObjectAction, Steps
+from ..client import worker
 from ..properties import ROOM_TYPE_ITEMS
+from ..reports import Outcome, counted, first_few
 
 
 class DEBARA_OT_generate(LayoutJob, Operator):
@@ -73,21 +74,24 @@ class DEBARA_OT_furnish_all(LayoutJob, Operator):
     bl_idname, bl_label, bl_options = "debara.furnish_all", "Furnish All Rooms", {"UNDO"}
 
     def steps(self, context: Context) -> Steps:
-        yield from await_worker()
-        proposals, problems = {}, []
-        with rooms.undone_on_error(context):
-            names = [room.name for room in rooms.rooms_of(context.scene) or rooms.find_all(context)]
-            for number, name in enumerate(names):
-                yield f"Furnishing {number + 1} of {len(names)}: {name}"
-                try:
-                    live = rooms.refresh(context, rooms.room_named(context.scene, name))
-                    proposals[name] = furnish.propose(context, live, self.seed + number)
-                except DebaraError as error:
-                    problems.append(f"{name}: {error}.")
-            if not proposals:
-                raise DebaraError(" ".join(problems[:3]))
+        yield from worker.starting()
+        proposals, problems, doubt = {}, [], False
+        names = [room.name for room in stored.rooms_of(context.scene) or rooms.find_all(context)]
+        for number, name in enumerate(names):
+            yield f"Furnishing {number + 1} of {len(names)}: {name}"
+            room = stored.room_named(context.scene, name)
+            try:
+                live = rooms.refresh(context, room)
+                proposals[name] = furnish.propose(context, live, self.seed + number)
+            except DebaraError as error:
+                problems.append(f"{name}: {error}.")
+                doubt |= isinstance(error, rooms.ScaleInDoubt)
+        if not proposals:
+            raise (rooms.ScaleInDoubt if doubt else DebaraError)(" ".join(first_few(problems)))
         for name, proposal in proposals.items():
-            outcome = furnish.generate(context, rooms.refresh(context, rooms.room_named(context.scene, name)), proposal)
+            outcome = furnish.generate(
+                context, rooms.refresh(context, stored.room_named(context.scene, name)), proposal
+            )
             problems += [f"{name}: {problem}" for problem in outcome.problems]
         context.scene.debara.next_seed = (self.seed + len(names)) % 2**31
         return Outcome(f"Furnished {counted(len(proposals), 'room')}", tuple(problems))
@@ -101,7 +105,7 @@ class DEBARA_OT_variation(Action, Operator):
     index: IntProperty(description="Which layout, instead of a step; 0 is the Original", min=0, options={"SKIP_SAVE"})
 
     def run(self, context: Context) -> None:
-        room = rooms.active_room(context.scene)
+        room = stored.active_room(context.scene)
         if not (room and variations.count(room)):
             raise DebaraError("There are no variations yet. Click Generate, Complete or Rearrange first")
         index = self.index if self.properties.is_property_set("index") else room.debara.shown + self.step

@@ -1,7 +1,5 @@
 """A room's furniture list: by hand, from a preset, from words, or from a language model."""
 
-import json
-import subprocess
 import time
 from collections import Counter
 from collections.abc import Generator
@@ -9,23 +7,19 @@ from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
-from bpy.types import Collection, Context, Event, Operator
+from bpy.types import Context, Event, Operator
 
 from ...errors import DebaraError
 from ...layout.catalogue import CATALOGUE, find_category
 from ...layout.room import Piece
 from ...layout.words import parse_brief
-from .. import furnish, presets, rooms
-from ..actions import Action, LayoutJob, Searchable, Steps, await_worker
-from ..furnish import Outcome, counted
+from .. import furnish, presets, rooms, stored
+from ..actions import Action, Confirmed, LayoutJob, Searchable, Steps, require_online
+from ..client import worker
 from ..preferences import language_settings
-from ..processes import start_python
+from ..processes import Child
 from ..properties import FURNITURE_ITEMS
-
-
-def _room(context: Context) -> Collection:
-    rooms.follow_selection(context)
-    return rooms.active_room(context.scene) or rooms.current(context).collection
+from ..reports import Outcome, counted
 
 
 class DEBARA_OT_add_piece(Searchable, Action, Operator):
@@ -41,7 +35,7 @@ class DEBARA_OT_add_piece(Searchable, Action, Operator):
             raise DebaraError(
                 f"A {kind.label.lower()} is never placed. Model it, and mark it under Objects in the Room"
             )
-        settings = _room(context).debara
+        settings = rooms.settings_of_current(context)
         names = [entry.category for entry in settings.entries]
         if kind.name in names:
             settings.entry_index = names.index(kind.name)
@@ -61,7 +55,7 @@ class DEBARA_OT_remove_piece(Action, Operator):
         return bool(room) and 0 <= room.debara.entry_index < len(room.debara.entries)
 
     def run(self, context: Context) -> None:
-        settings = context.scene.debara.room.debara
+        settings = rooms.usable(context.scene.debara.room)
         settings.entries.remove(settings.entry_index)
         settings.entry_index, settings.suggested = max(0, settings.entry_index - 1), False
 
@@ -76,7 +70,7 @@ class DEBARA_OT_clear_list(Action, Operator):
         return bool(context.scene.debara.room and context.scene.debara.room.debara.entries)
 
     def run(self, context: Context) -> None:
-        settings = context.scene.debara.room.debara
+        settings = rooms.usable(context.scene.debara.room)
         settings.entries.clear()
         settings.suggested = True
 
@@ -92,7 +86,7 @@ class DEBARA_OT_save_preset(Action, Operator):
         return self.execute(context) if bpy.app.background else context.window_manager.invoke_props_dialog(self)
 
     def run(self, context: Context) -> Outcome:
-        entries, name, saved = _room(context).debara.entries, self.name.strip(), presets.load()
+        entries, name, saved = rooms.settings_of_current(context).entries, self.name.strip(), presets.load()
         if not (name and entries):
             raise DebaraError("A preset needs a name and a list with something on it")
         if name in saved and not self.overwrite:
@@ -113,7 +107,7 @@ class DEBARA_OT_use_preset(Action, Operator):
     def run(self, context: Context) -> None:
         if (records := presets.load().get(self.name)) is None:
             raise DebaraError(f"There is no preset '{self.name}'")
-        entries = _room(context).debara.entries
+        entries = rooms.settings_of_current(context).entries
         entries.clear()
         for record in records:
             entry = entries.add()
@@ -122,14 +116,11 @@ class DEBARA_OT_use_preset(Action, Operator):
                 entry.size, entry.fixed_size = record["size"], True
 
 
-class DEBARA_OT_delete_preset(Action, Operator):
+class DEBARA_OT_delete_preset(Confirmed, Action, Operator):
     """Delete this saved list"""
 
     bl_idname, bl_label, bl_options = "debara.delete_preset", "Delete Preset", set[str]()
     name: StringProperty()
-
-    def invoke(self, context: Context, event: Event) -> set[Any]:
-        return context.window_manager.invoke_confirm(self, event)
 
     def run(self, context: Context) -> None:
         presets.save({name: records for name, records in presets.load().items() if name != self.name})
@@ -142,14 +133,13 @@ class DEBARA_OT_read_brief(Action, Operator):
     text: StringProperty(description="By default, the room's brief", options={"SKIP_SAVE"})
 
     def run(self, context: Context) -> Outcome:
-        with rooms.undone_on_error(context):
-            room = _room(context)
-            counts, unknown = parse_brief(text := self.text or room.debara.brief)
-            if not counts:
-                example = "Try: double bed, 2 nightstands and a desk"
-                raise DebaraError(
-                    f"No furniture is named in that{' (' + ', '.join(unknown) + ')' if unknown else ''}. {example}"
-                )
+        room = rooms.settings_of_current(context).id_data
+        counts, unknown = parse_brief(text := self.text or room.debara.brief)
+        if not counts:
+            example = "Try: double bed, 2 nightstands and a desk"
+            raise DebaraError(
+                f"No furniture is named in that{' (' + ', '.join(unknown) + ')' if unknown else ''}. {example}"
+            )
         room.debara.brief, room.debara.unknown_words = text, ", ".join(unknown)
         furnish.write_list(room, map(Piece, counts.elements()), suggested=False)
         return Outcome(
@@ -166,18 +156,16 @@ class DEBARA_OT_ask_language_model(LayoutJob, Operator):
     def steps(self, context: Context) -> Steps:
         if not (server := language_settings(context)):
             raise DebaraError("Turn on Use a Language Model in DeBaRA's preferences first")
-        if not bpy.app.online_access:
-            raise DebaraError("Online access is off. Allow it under Preferences, System, Network")
-        with rooms.undone_on_error(context):
-            live = rooms.current(context)
-            furnish.require_scale(live)
-            name, settings = live.collection.name, live.collection.debara
-            about = f"A {settings.room_type.lower().replace('_', ' ')} of {settings.area:.0f} square metres"
-            request = {"url": server.url, "model": server.model, "key": server.key.strip(), "room": about}
-            lists = yield from _ask(request | {"description": self.text or settings.brief, "seconds": server.patience})
-            yield from await_worker()
-            live = rooms.refresh(context, rooms.room_named(context.scene, name))
-            proposal = furnish.propose(context, live, self.seed, lists=lists)
+        require_online()
+        live = rooms.current(context)
+        live.require_scale()
+        name, settings = live.collection.name, live.collection.debara
+        about = f"A {settings.room_type.lower().replace('_', ' ')} of {settings.area:.0f} square metres"
+        request = {"url": server.url, "model": server.model, "key": server.key.strip(), "room": about}
+        lists = yield from _ask(request | {"description": self.text or settings.brief, "seconds": server.patience})
+        yield from worker.starting()
+        live = rooms.refresh(context, stored.room_named(context.scene, name))
+        proposal = furnish.propose(context, live, self.seed, lists=lists)
         outcome, settings = furnish.generate(context, live, proposal), live.collection.debara
         settings.suggested = False
         settings.scored_lists.clear()
@@ -191,20 +179,12 @@ class DEBARA_OT_ask_language_model(LayoutJob, Operator):
 def _ask(request: dict[str, Any]) -> Generator[str, None, list[list[str]]]:
     """The key goes through a pipe, where no other program can list it."""
     deadline = time.monotonic() + request["seconds"]
-    with start_python("language", stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        assert process.stdin and process.stdout
-        try:
-            process.stdin.write(json.dumps(request).encode())
-            process.stdin.close()
-            while process.poll() is None:
-                if time.monotonic() > deadline:
-                    raise DebaraError(f"The language model did not answer within {request['seconds']} seconds")
-                yield "Waiting for the language model"
-            reply = json.loads(process.stdout.read() or '{"error": "The request to the language model failed"}')
-        finally:
-            process.kill()
-    if "error" in reply:
-        raise DebaraError(reply["error"])
+    with Child("request to the language model", "language") as child:
+        child.send(**request)
+        while not (reply := child.news()):
+            if time.monotonic() > deadline:
+                raise DebaraError(f"The language model did not answer within {request['seconds']} seconds")
+            yield "Waiting for the language model"
     return reply["lists"]
 
 

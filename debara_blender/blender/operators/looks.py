@@ -8,11 +8,11 @@ from bpy.types import Context, Event, Operator
 
 from ...errors import DebaraError
 from ...library.index import Asset
-from .. import library, ownership, rooms
+from .. import library, ownership, rooms, stored
 from ..actions import Action, Job, ObjectAction, Steps
-from ..furnish import Outcome, counted
-from ..pieces import Maker, shows_a_model
+from ..pieces import Maker, stand_ins
 from ..properties import DISPLAY_ITEMS, FURNITURE_ITEMS, PALETTE_ITEMS
+from ..reports import Outcome, counted
 
 
 def _redress(context: Context) -> Outcome:
@@ -21,9 +21,8 @@ def _redress(context: Context) -> Outcome:
     for obj in live.ours:
         maker.dress(obj)
         ownership.stamp(obj)
-    lacking = sorted({obj.name.rsplit(".", 1)[0] for obj in live.ours if maker.library and not shows_a_model(obj)})
-    notes = (f"Built-ins stand in for {', '.join(lacking)}.",) * bool(lacking)
-    return Outcome(f"Changed {counted(len(live.ours), 'piece')}", notes)
+    lacking = stand_ins(live.collection, live.ours)
+    return Outcome(f"Changed {counted(len(live.ours), 'piece')}", (f"{lacking}.",) * bool(lacking))
 
 
 class DEBARA_OT_display(Action, Operator):
@@ -144,7 +143,7 @@ class DEBARA_OT_correct_model(Action, Operator):
         self.fill_in(asset := self.asset(context))
         changes = {"category": self.category, "quarter_turns": int(self.turn), "scale": float(f"{self.scale:.6g}")}
         library.library_of(context.scene).correct(asset.key, **changes)
-        return _redress(context) if rooms.active_room(context.scene) else None
+        return _redress(context) if stored.active_room(context.scene) else None
 
 
 CLASSES = (DEBARA_OT_display, DEBARA_OT_index_library, DEBARA_OT_swap, DEBARA_OT_pick_model, DEBARA_OT_correct_model)

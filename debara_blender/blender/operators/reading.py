@@ -1,16 +1,13 @@
 """Reading rooms from the scene, and room files in and out."""
 
-from pathlib import Path
-
 import bpy
 from bpy.props import StringProperty
 from bpy.types import Context, Operator
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from ...errors import DebaraError
-from .. import exchange, rooms
-from ..actions import Action
-from ..furnish import Outcome, counted
+from .. import exchange, rooms, selection, stored
+from ..actions import Action, named_path
+from ..reports import Outcome, counted
 
 
 class DEBARA_OT_read_room(Action, Operator):
@@ -40,7 +37,7 @@ class DEBARA_OT_activate_room(Action, Operator):
     name: StringProperty()
 
     def run(self, context: Context) -> None:
-        rooms.activate(context, rooms.room_named(context.scene, self.name))
+        selection.activate(context, stored.room_named(context.scene, self.name))
 
 
 def _doubts(room: bpy.types.Collection) -> tuple[str, ...]:
@@ -55,9 +52,8 @@ class DEBARA_OT_export_room(Action, Operator, ExportHelper):
     filter_glob: StringProperty(default="*.json;*.jsonl", options={"HIDDEN"})
 
     def run(self, context: Context) -> Outcome:
-        with rooms.undone_on_error(context):
-            live = rooms.current(context)
-            exchange.export_room(live, _path(self.filepath))
+        live = rooms.current(context)
+        exchange.export_room(live, named_path(self.filepath, "a room file in 'filepath'"))
         return Outcome(f"Exported '{live.collection.name}'", _doubts(live.collection))
 
 
@@ -68,13 +64,8 @@ class DEBARA_OT_import_room(Action, Operator, ImportHelper):
     filter_glob: StringProperty(default="*.json;*.jsonl", options={"HIDDEN"})
 
     def run(self, context: Context) -> Outcome:
-        return Outcome(f"Imported '{exchange.import_room(context, _path(self.filepath)).name}'")
-
-
-def _path(filepath: str) -> Path:
-    if not filepath:
-        raise DebaraError("Name a room file in 'filepath'")
-    return Path(bpy.path.abspath(filepath))
+        room = exchange.import_room(context, named_path(self.filepath, "a room file in 'filepath'"))
+        return Outcome(f"Imported '{room.name}'")
 
 
 CLASSES = (

@@ -1,4 +1,4 @@
-"""Rooms drawn from above."""
+"""Rooms drawn from above, and loss curves."""
 
 import math
 from collections.abc import Sequence
@@ -26,8 +26,18 @@ def draw_sheet(rooms: Sequence[Room], path: Path, titles: Sequence[str] = ()) ->
     figure = Figure(figsize=(side * columns, side * rows), layout="tight")
     for place, index in enumerate(shown, 1):
         axes = figure.add_subplot(rows, columns, place, aspect=1)
-        axes.set_title(titles[index] if titles else "", size=8)
+        axes.set_title(titles[index] if titles else "", size=8, parse_math=False)
         _draw_room(axes, rooms[index])
+    with replacing(path) as draft:
+        figure.savefig(draft, dpi=100, format="png")
+
+
+def draw_losses(losses: Sequence[float], path: Path) -> None:
+    figure = Figure(figsize=(8, 4.5), layout="tight")
+    axes = figure.add_subplot(xlabel="step", ylabel="loss")
+    steps, span = np.arange(1, len(losses) + 1), max(1, len(losses) // 30)
+    axes.plot(steps, losses, color="#4dabf7", alpha=0.3, lw=0.6)
+    axes.plot(*(np.convolve(values, np.ones(span) / span, "valid") for values in (steps, losses)), color="#1864ab")
     with replacing(path) as draft:
         figure.savefig(draft, dpi=100, format="png")
 

@@ -1,0 +1,110 @@
+"""The artist's personal set: furnished rooms to learn from, each a room file in the user's folder."""
+
+import json
+from collections.abc import Generator, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import bpy
+from bpy.types import Collection, Context
+
+from ..child import Message
+from ..errors import DebaraError, about
+from ..layout import roomfile
+from ..library.index import digest
+from . import batches, properties, rooms
+from .folders import user_folder
+from .journal import Journal
+
+
+def folder() -> Path:
+    return user_folder() / "rooms"
+
+
+def files() -> list[Path]:
+    return sorted(folder().glob("[!.]*.json"))
+
+
+def title_of(path: Path) -> str:
+    return _title(path, path.stat().st_mtime_ns)
+
+
+@lru_cache(4096)
+def _title(path: Path, version: int) -> str:
+    try:
+        return str(roomfile.read_records(path)[0].get("id", path.name))
+    except DebaraError:
+        return path.name
+
+
+def add(records: Sequence[roomfile.Record]) -> int:
+    """Returns how many are new. A room is known by its content, so another layout of it is another example."""
+    paths = {folder() / f"{digest(_rounded(record))}.json": record for record in records}
+    new = [path for path in paths if not path.exists()]
+    for path in new:
+        roomfile.write_records(path, [paths[path]])
+    return len(new)
+
+
+def _rounded(record: roomfile.Record) -> object:
+    geometry = [
+        record["floor"],
+        sorted(json.dumps([p["category"], p["position"], p["yaw"]]) for p in record["objects"]),
+    ]
+    return json.loads(json.dumps(geometry), parse_float=lambda text: round(float(text), 3))
+
+
+def in_this_file(context: Context, only_active: bool) -> Message:
+    """The furnished rooms, and why each other one is not among them. The file is left as it was."""
+    records, skipped, journal = [], [], Journal(context.scene)
+    try:
+        with journal.recording():
+            for room in [rooms.current(context).collection] if only_active else _all_rooms(context):
+                try:
+                    with about(f"'{room.name}'"):
+                        records.append(_record(context, room))
+                except DebaraError as error:
+                    skipped.append(str(error))
+    finally:
+        journal.roll_back()
+    return {"records": records, "skipped": skipped}
+
+
+def _all_rooms(context: Context) -> list[Collection]:
+    try:
+        rooms.find_all(context)
+    except DebaraError:
+        if not rooms.rooms_of(context.scene):  # a drawn outline is a room that Find Rooms does not find
+            raise
+    return rooms.rooms_of(context.scene)
+
+
+def _record(context: Context, room: Collection) -> roomfile.Record:
+    live = rooms.refresh(context, room)
+    live.require_scale()
+    record = roomfile.room_record(live.holding(live.reading.found).furnished())
+    return {"id": f"{Path(bpy.data.filepath).stem or 'Unsaved'}: {room.name}"} | record
+
+
+def in_folder(path: Path) -> Generator[str, None, Message]:
+    records: list[roomfile.Record] = []
+    skipped: list[str] = []
+
+    def take(file: Path, reply: Message) -> None:
+        records.extend(reply.get("records", ()))
+        skipped.extend(f"{file.name}: {reason}" for reason in reply.get("skipped", [reply.get("error")]))
+
+    requests: dict[Path, Message] = {file: {} for file in batches.files_in([path], [".blend"])}
+    crashed = yield from batches.each_file("blender.examples", "Reading", requests, take)
+    return {"records": records, "skipped": [*skipped, *(f"{file.name}: it cannot be opened" for file in crashed)]}
+
+
+def main() -> None:
+    """In a Blender of its own."""
+
+    def read(path: Path) -> Message:
+        bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
+        return in_this_file(bpy.context, only_active=False)
+
+    properties.register()
+    batches.serve(read)

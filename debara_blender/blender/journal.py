@@ -1,0 +1,94 @@
+"""All or nothing: what an operator changes in the file is written down, and put back if the operator fails.
+
+New data and the settings of the scene and its rooms are covered unasked. Code that changes an existing object calls
+`touch` first, and code that removes something does so through `later`.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import bpy
+from bpy.types import ID, Object, PropertyGroup, Scene
+
+from .properties import is_room
+
+_KINDS = ("objects", "meshes", "materials", "collections", "images", "node_groups")
+_CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
+_LOCKS = ("lock_location", "lock_rotation", "lock_scale")
+_open: list["Journal"] = []
+
+
+class Journal:
+    def __init__(self, scene: Scene) -> None:
+        rooms = [room for room in scene.collection.children_recursive if is_room(None, room)]
+        self._settings = {block: _values(block.debara) for block in (*rooms, scene)}
+        self._objects: dict[Object, dict[str, Any]] = {}
+        self._new: set[ID] = set()
+        self._deferred: list[Callable[[], None]] = []
+
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        """A job records step by step, because what appears between its steps is not its own."""
+        known = _blocks()
+        _open.append(self)
+        try:
+            yield
+        finally:
+            _open.pop()
+            self._new |= _blocks() - known
+
+    def commit(self) -> None:
+        for action in self._deferred:
+            action()
+
+    def roll_back(self) -> None:
+        for obj, state in self._objects.items():
+            for name, value in state.items():
+                setattr(obj, name, value)
+        for block, values in self._settings.items():
+            with suppress(ReferenceError):  # it was deleted meanwhile
+                _restore(block.debara, values)
+        bpy.data.batch_remove(self._new & _blocks())
+        bpy.context.view_layer.update()
+
+
+def touch(obj: Object) -> None:
+    for journal in _open[-1:]:
+        if obj not in journal._objects:
+            state = {name: getattr(obj, name)[:] for name in (*_CHANNELS, *_LOCKS)}
+            journal._objects[obj] = state | {
+                "data": obj.data,
+                "matrix_parent_inverse": obj.matrix_parent_inverse.copy(),
+            }
+            journal._settings[obj] = _values(obj.debara)
+
+
+def later(action: Callable[[], None]) -> None:
+    """Once the operator has succeeded."""
+    _open[-1]._deferred.append(action)
+
+
+def _blocks() -> set[ID]:
+    return {block for kind in _KINDS for block in getattr(bpy.data, kind)}
+
+
+def _values(group: PropertyGroup) -> dict[str, Any]:
+    values = {}
+    for prop in group.bl_rna.properties[1:]:  # the first is its type
+        value = getattr(group, prop.identifier)
+        if prop.type == "COLLECTION":
+            value = [_values(item) for item in value]
+        values[prop.identifier] = value[:] if getattr(prop, "is_array", False) else value
+    return values
+
+
+def _restore(group: PropertyGroup, values: dict[str, Any]) -> None:
+    for name, value in values.items():
+        if isinstance(value, list):
+            (items := getattr(group, name)).clear()
+            for item in value:
+                _restore(items.add(), item)
+        else:
+            with suppress(ReferenceError):
+                setattr(group, name, value)

@@ -1,0 +1,1 @@
+"""Measuring models, and drawing their rooms. Only the command line needs this."""

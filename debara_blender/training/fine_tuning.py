@@ -1,0 +1,51 @@
+"""Teaching a trained model an artist's habits, while it keeps what it knows."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from ..layout.habits import find_style
+from ..layout.lists import guess_room_type
+from ..layout.room import Room
+from ..model.denoiser import Denoiser
+from .corpus.rooms import make_room
+from .dataset import Example
+from .run import Budget, Report, train
+from .trainer import Recipe
+from .variants import variant_of
+
+# Many small steps, with more noise than usual: habits are about where things go, which high noise decides.
+FINE_TUNING = Recipe(rate=2e-3, batches=2, pieces=130, weight_decay=0, log_sigma=0.3)
+ALONE_RATE = 5e-4  # for going on with a large set, which needs no rehearsal
+REHEARSED_A_MINUTE = 250  # generated rooms; making them takes about a tenth of the run
+MOST_REHEARSED = 5000
+VARIANTS = 750  # of the artist's rooms, all told
+
+
+def fine_tune(
+    model: Denoiser,
+    rooms: Sequence[Room],
+    output: Path,
+    budget: Budget,
+    recipe: Recipe,
+    device: torch.device,
+    report: Report,
+) -> list[float]:
+    """Half of each step is the artist's rooms. The other half is generated rooms that do not break their habits."""
+    started, rng = time.perf_counter(), np.random.default_rng(recipe.seed)
+    count = int(np.clip(min(REHEARSED_A_MINUTE * budget.minutes, budget.steps), 8, MOST_REHEARSED))
+    types = [guess_room_type(piece.category for piece in room.pieces) for room in rooms]
+    usual = [
+        make_room(recipe.seed, index, types[index // 2 % len(types)] if index % 2 else None) for index in range(count)
+    ]
+    model.style = style = find_style(rooms, usual)
+    varied = [variant_of(room, rng) for room in rooms for _ in range(min(VARIANTS, 2 * count) // len(rooms))]
+    known = set(model.categories)
+    rehearsed = [room for room in usual if style.kept_in(room) and known >= {piece.category for piece in room.pieces}]
+    sets = [list(map(Example.of, each)) for each in ([*rooms, *varied], rehearsed) if each]
+    left = max(budget.minutes - (time.perf_counter() - started) / 60, budget.minutes / 2)
+    return train(model, sets, output, replace(budget, minutes=left), recipe, device, report)
