@@ -73,11 +73,7 @@ def build(targets: list[str], python: str, slim: bool, folder: Path) -> Path:
 def manifest(version: str, targets: list[str], python: str, slim: bool, wheels: list[Path]) -> str:
     fields = tomllib.loads((ROOT / "addon_manifest.toml").read_text("utf-8"))
     permissions = fields.pop("permissions")
-    fields |= {
-        "version": version,
-        "platforms": targets,
-        "wheels": [f"./wheels/{wheel.name}" for wheel in wheels],
-    }
+    fields |= {"version": version, "platforms": targets, "wheels": [f"./wheels/{wheel.name}" for wheel in wheels]}
     first, beyond = BLENDERS[python]
     if not slim:  # Linux distributions pair older Blenders with newer Pythons, and those take the slim zip
         fields["blender_version_min"] = first
@@ -118,8 +114,8 @@ def download(requirements: list[str], target: Platform, python: str, folder: Pat
         index = [f"--extra-index-url={PYTORCH_INDEX}cpu", "--retries=1"]
         result = subprocess.run([*command, *requirements, *index], capture_output=True, text=True)
     if result.returncode:
-        reason = result.stderr.strip().splitlines()[-1]
-        raise BuildError(f"Cannot get the wheels for {target.system}, Python {python}. {reason}")
+        what = f"{', '.join(requirements)} for {target.system}, Python {python}"
+        raise BuildError(f"Cannot get {what}:\n{result.stderr[-900:]}")
 
 
 def needs_of(wheel: Path) -> list[Requirement]:
@@ -141,8 +137,7 @@ def blender_ext(*arguments: str) -> None:
 
 def main() -> None:
     here = next(
-        (n for n, p in PLATFORMS.items() if (p.system, p.machine) == (platform.system(), platform.machine())),
-        None,
+        (n for n, p in PLATFORMS.items() if (p.system, p.machine) == (platform.system(), platform.machine())), None
     )
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--platform", choices=PLATFORMS, default=here)

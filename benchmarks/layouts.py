@@ -163,21 +163,13 @@ class Bench:
         def timed(rooms: Sequence[Room]) -> list[float]:
             return [_seconds(self.engine.generate, room, seed) / reference for seed, room in enumerate(rooms)]
 
-        yield (
-            "reference.py",
-            "",
-            f"{reference:.3f} s on {os.cpu_count()} cores; the engine on {self.engine.device}",
-        )
+        yield ("reference.py", "", f"{reference:.3f} s on {os.cpu_count()} cores; the engine on {self.engine.device}")
         for name, rooms in (
             ("the briefs", self.briefs),
             ("their plans, no list", [replace(r, pieces=()) for r in self.briefs]),
         ):
             middle, slow = np.percentile(timed(rooms), [50, 95])
-            yield (
-                f"warm time, {name}",
-                "0.2; 1",
-                f"median {middle:.3f}, 95th percentile {slow:.2f} of the reference",
-            )
+            yield (f"warm time, {name}", "0.2; 1", f"median {middle:.3f}, 95th percentile {slow:.2f} of the reference")
         answers = [self.engine.generate(OPEN_PLAN, seed) for seed in range(7)]
         yield (
             "40 pieces in 120 m²",

@@ -67,9 +67,7 @@ KENNEY = {
     "bin": "trashcan",
 }
 HALL = Room(
-    ((0, 0), (12, 0), (12, 9), (0, 9)),
-    doors=(Opening((1, 0), (2, 0)),),
-    windows=(Opening((4, 9), (7, 9), 0.9),),
+    ((0, 0), (12, 0), (12, 9), (0, 9)), doors=(Opening((1, 0), (2, 0)),), windows=(Opening((4, 9), (7, 9), 0.9),)
 )
 
 
@@ -162,13 +160,7 @@ def speed(reference: float) -> Iterator[Row]:
             times.append(time.perf_counter() - started)
         assert round(shapely.Polygon(live.reading.room.floor).area) == 108
         first = median(times[:3])
-        yield (
-            f"{counted:,}",
-            f"{objects:,}",
-            f"{first:.2f} s",
-            f"{first / reference:.2f}",
-            f"{times[3]:.2f} s",
-        )
+        yield (f"{counted:,}", f"{objects:,}", f"{first:.2f} s", f"{first / reference:.2f}", f"{times[3]:.2f} s")
 
 
 def main() -> None:

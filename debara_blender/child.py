@@ -18,7 +18,7 @@ class Parent:
 
     def __init__(self, last_words: Callable[[], None] = lambda: None) -> None:
         # On Windows, loading a library stalls while a thread waits on the standard input, so that gets a private copy.
-        self._input, self._output = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", buffering=1)
+        self._input, self._output = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         self.last_words = last_words
@@ -37,7 +37,8 @@ class Parent:
         return json.loads(self._requests.get())
 
     def tell(self, **message: Any) -> None:
-        print(MARK + json.dumps(message), file=self._output)
+        self._output.write(f"{MARK}{json.dumps(message)}\n".encode())
+        self._output.flush()
 
     def answer(self, work: Callable[..., Message]) -> None:
         """Reply to the next request, whose entries are the arguments of `work`."""

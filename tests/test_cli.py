@@ -22,12 +22,7 @@ def run(tmp_path, monkeypatch):
 
 
 def test_unknown_keys_and_order_survive_all_three_commands(run, tmp_path):
-    room = {
-        "id": "a",
-        "note": [1],
-        "floor": FLOOR,
-        "objects": [{"category": "Desk", "sku": 7}, {"category": "couch"}],
-    }
+    room = {"id": "a", "note": [1], "floor": FLOOR, "objects": [{"category": "Desk", "sku": 7}, {"category": "couch"}]}
     assert run("generate in.json -o out.json --seed 3 --device cpu --plot plan.png", room) == 0
     assert (tmp_path / "plan.png").read_bytes().startswith(b"\x89PNG")
     assert run("rearrange out.json -o out.json --strength 0.5") == 0
@@ -64,11 +59,7 @@ def test_a_piece_that_cannot_fit_gives_status_1_and_the_output(run, tmp_path):
         ("generate in.json --plot .", {"floor": FLOOR, "room_type": "office"}, "it is a folder"),
         ("generate in.json", "", "holds no room"),
         ("generate in.json", {"floor": FLOOR}, "room_type"),
-        (
-            "generate in.json",
-            {"floor": FLOOR, "objects": [{"category": "yacht"}]},
-            "Unknown category 'yacht'",
-        ),
+        ("generate in.json", {"floor": FLOOR, "objects": [{"category": "yacht"}]}, "Unknown category 'yacht'"),
         ("generate in.json --device tpu", {"floor": FLOOR}, "not available"),
         ("generate in.json --weights in.json", {"floor": FLOOR}, "damaged"),
         ("generate in.json --seed x", {"floor": FLOOR}, "whole number"),
@@ -129,8 +120,7 @@ def test_corpus_train_and_evaluate(run, tmp_path, capsys):
     assert run("train rooms.jsonl -o a.safetensors --steps 1 --from a.safetensors --alone") == 0
     assert run("train rooms.jsonl -o b.safetensors --minutes 0.001 --from a.safetensors") == 0
     assert run(
-        "generate in.json -o out.json --weights b.safetensors",
-        {"floor": FLOOR, "objects": [{"category": "plant"}]},
+        "generate in.json -o out.json --weights b.safetensors", {"floor": FLOOR, "objects": [{"category": "plant"}]}
     ) in (0, 1)
     assert run("train in.json -o c.safetensors --steps 1") == 2
     assert "holds no usable room" in capsys.readouterr().err

@@ -1,87 +1,22 @@
-"""What all operators share: one undo step, all or nothing, refusals as messages, and long jobs that Esc stops."""
+"""What all operators share: one undo step, refusals as messages, and long jobs that Esc stops."""
 
 import time
-from collections.abc import Generator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.app.handlers import persistent
 from bpy.props import IntProperty, StringProperty
 from bpy.types import Context, Event, Object
 
 from ..errors import DebaraError
-from . import journal, rooms
+from . import journal, rooms, stored
 from .client import worker
 from .reports import Outcome, explained
+from .runs import Run, Steps
 
-Steps = Generator[str, None, Outcome | None]
 TICK = 0.03  # seconds between the steps of a job
 _LOOKING_AROUND = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "MOUSEMOVE", "TRACKPADPAN", "TRACKPADZOOM"}
-_UPHEAVALS = ("undo_pre", "redo_pre", "load_pre")  # after these, every reference to Blender's data is void
-
-
-class _Upheavals:
-    count = 0
-
-
-@persistent
-def _on_upheaval(*_: object) -> None:
-    _Upheavals.count += 1
-
-
-def start() -> None:
-    for name in _UPHEAVALS:
-        getattr(bpy.app.handlers, name).append(_on_upheaval)
-
-
-def stop() -> None:
-    for run in list(Run.unfinished):
-        run.abandon()
-    for name in _UPHEAVALS:
-        getattr(bpy.app.handlers, name).remove(_on_upheaval)
-
-
-class Run:
-    """The steps of one click, which change the file only if they all succeed."""
-
-    unfinished: set["Run"] = set()
-
-    def __init__(self, context: Context, steps: Steps) -> None:
-        self._steps, self._journal = steps, journal.Journal(context.scene)
-        self._began = _Upheavals.count, context.scene.session_uid
-        self.outcome: Outcome | None = None
-        Run.unfinished.add(self)
-
-    def advance(self) -> str | None:
-        """One step. Returns the progress, or None once it is done."""
-        try:
-            if self not in Run.unfinished or self._began != (_Upheavals.count, bpy.context.scene.session_uid):
-                raise DebaraError("The scene was undone or replaced while DeBaRA was working, so it stopped")
-            with self._journal.recording():
-                return next(self._steps)
-        except StopIteration as end:
-            self.outcome = end.value
-            self._keep()
-            return None
-        except rooms.ScaleInDoubt:
-            self._keep()  # the room stays, for its Set Scale button
-            raise
-        except BaseException:
-            self.abandon()
-            raise
-
-    def _keep(self) -> None:
-        Run.unfinished.remove(self)
-        self._journal.commit()
-
-    def abandon(self) -> None:
-        if self in Run.unfinished:
-            Run.unfinished.remove(self)
-            self._steps.close()
-            if self._began[0] == _Upheavals.count:
-                self._journal.roll_back()
 
 
 class Action:
@@ -122,11 +57,14 @@ class Job(Action):
     From a script it blocks. From a click it is modal: the artist can look around, and press Esc.
     """
 
+    _run = None  # closing a file browser cancels a job that never began
+    _timer = None
+
     def invoke(self, context: Context, event: Event) -> set[str]:
         return self.execute(context) if bpy.app.background else self.begin(context)
 
     def begin(self, context: Context) -> set[str]:
-        self._run, self._timer = Run(context, self.steps(bpy.context)), None
+        self._run = Run(context, self.steps(bpy.context))
         if (result := self._advance(context)) == {"RUNNING_MODAL"}:
             self._timer = context.window_manager.event_timer_add(TICK, window=context.window)
             context.window_manager.modal_handler_add(self)
@@ -153,7 +91,8 @@ class Job(Action):
         return {"RUNNING_MODAL"}
 
     def cancel(self, context: Context) -> None:
-        self._run.abandon()
+        if self._run:
+            self._run.abandon()
         if self._timer:
             context.window_manager.event_timer_remove(self._timer)
         redraw(context)
@@ -174,7 +113,7 @@ class LayoutJob(Job):
         meant = room and room.session_uid
         for progress in worker.starting():
             yield progress
-            if meant and not any(each.session_uid == meant for each in rooms.rooms_of(context.scene)):
+            if meant and not any(each.session_uid == meant for each in stored.rooms_of(context.scene)):
                 raise DebaraError("The room was deleted while DeBaRA was starting")
         outcome = self.lay_out(context, rooms.current(context))
         context.scene.debara.next_seed = (self.seed + 1) % 2**31

@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import actions, background, live, operators, overlay, panels, preferences, properties
+from . import background, live, operators, overlay, panels, preferences, properties, runs
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (*operators.CLASSES, *panels.CLASSES, preferences.Preferences)
@@ -17,13 +17,13 @@ def register() -> None:
     properties.register()
     _register_classes()
     bpy.types.TOPBAR_MT_file_import.append(_import_menu)
-    actions.start()
+    runs.start()
     overlay.start()
     live.start()
 
 
 def unregister() -> None:
-    actions.stop()
+    runs.stop()
     background.stop()
     live.stop()
     overlay.stop()

@@ -8,8 +8,9 @@ from bpy.props import BoolProperty
 from bpy.types import Context, Event
 
 from ..errors import DebaraError
-from .actions import Action, Steps, redraw
+from .actions import Action, redraw
 from .reports import Outcome, explained
+from .runs import Steps
 
 Progress = Generator[tuple[str, float], None, Outcome]  # yields what it is doing, and the share that is done
 TICK = 0.25

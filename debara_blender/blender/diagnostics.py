@@ -1,4 +1,4 @@
-"""What a bug report needs. It holds no key, no address and nothing of the scene."""
+"""What a bug report needs. It holds no key and no address."""
 
 import platform
 import re

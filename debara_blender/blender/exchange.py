@@ -49,10 +49,7 @@ def import_room(context: Context, path: Path) -> Collection:
     collection.debara.height, collection.debara.scale = (room.height or 0) / scale, scale
     write_list(collection, room.pieces, suggested=False)
     stored.outline_room(
-        collection,
-        floor,
-        shapely.transform(shapely.Polygon(room.floor, room.holes), lambda xy: xy / scale),
-        0.0,
+        collection, floor, shapely.transform(shapely.Polygon(room.floor, room.holes), lambda xy: xy / scale), 0.0
     )
     rooms.refresh(context, collection)
     selection.activate(context, collection)

@@ -10,12 +10,15 @@ from typing import Any
 
 import bpy
 from bpy.types import ID, Object, PropertyGroup, Scene
+from mathutils import Matrix
 
 from .properties import is_room
 
 _KINDS = ("objects", "meshes", "materials", "collections", "images", "node_groups")
-_CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
-_LOCKS = ("lock_location", "lock_rotation", "lock_scale")
+_OBJECT_STATE = (
+    *("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale", "matrix_parent_inverse"),
+    *("lock_location", "lock_rotation", "lock_scale", "data"),
+)
 _open: list["Journal"] = []
 
 
@@ -45,23 +48,21 @@ class Journal:
     def roll_back(self) -> None:
         for obj, state in self._objects.items():
             for name, value in state.items():
-                setattr(obj, name, value)
+                if _plain(obj, name) != value:
+                    setattr(obj, name, value)
         for block, values in self._settings.items():
             with suppress(ReferenceError):  # it was deleted meanwhile
-                _restore(block.debara, values)
+                if _values(block.debara) != values:
+                    _restore(block.debara, values)
         bpy.data.batch_remove(self._new & _blocks())
         bpy.context.view_layer.update()
 
 
 def touch(obj: Object) -> None:
-    for journal in _open[-1:]:
-        if obj not in journal._objects:
-            state = {name: getattr(obj, name)[:] for name in (*_CHANNELS, *_LOCKS)}
-            journal._objects[obj] = state | {
-                "data": obj.data,
-                "matrix_parent_inverse": obj.matrix_parent_inverse.copy(),
-            }
-            journal._settings[obj] = _values(obj.debara)
+    journal = _open[-1]
+    if obj not in journal._objects:
+        journal._objects[obj] = {name: _plain(obj, name) for name in _OBJECT_STATE}
+        journal._settings[obj] = _values(obj.debara)
 
 
 def later(action: Callable[[], None]) -> None:
@@ -73,14 +74,18 @@ def _blocks() -> set[ID]:
     return {block for kind in _KINDS for block in getattr(bpy.data, kind)}
 
 
+def _plain(owner: Object | PropertyGroup, name: str) -> Any:
+    """A property's value, as a copy."""
+    prop, value = owner.bl_rna.properties[name], getattr(owner, name)
+    if prop.type == "COLLECTION":
+        return [_values(item) for item in value]
+    if getattr(prop, "is_array", False):
+        return value.copy() if isinstance(value, Matrix) else value[:]
+    return value
+
+
 def _values(group: PropertyGroup) -> dict[str, Any]:
-    values = {}
-    for prop in group.bl_rna.properties[1:]:  # the first is its type
-        value = getattr(group, prop.identifier)
-        if prop.type == "COLLECTION":
-            value = [_values(item) for item in value]
-        values[prop.identifier] = value[:] if getattr(prop, "is_array", False) else value
-    return values
+    return {name: _plain(group, name) for name in group.bl_rna.properties.keys() if name != "rna_type"}  # noqa: SIM118
 
 
 def _restore(group: PropertyGroup, values: dict[str, Any]) -> None:

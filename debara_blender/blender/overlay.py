@@ -23,10 +23,7 @@ def plan_lines(record: str, level: float, scale: float, at_fault: tuple[int, ...
     """The ends of the lines to draw in each colour, in scene units."""
     room = stored.stored_plan(record)
     plan = Plan(room)
-    pieces, unknown = (
-        plan.boxes_of(room.pieces),
-        np.array([p.category == "obstacle" for p in room.pieces], bool),
-    )
+    pieces, unknown = (plan.boxes_of(room.pieces), np.array([p.category == "obstacle" for p in room.pieces], bool))
 
     def lines(boxes: Boxes, path: list[complex]) -> Array:
         """A path through each box, whose corners are at plus or minus 1 and 1j."""

@@ -22,15 +22,16 @@ class Preferences(AddonPreferences):
 
     def draw(self, context: Context) -> None:
         live.warm_up()
-        row, facts = self.layout.row(), worker.facts
+        facts = worker.facts
         if "device" in facts:
-            row.label(text=f"Layouts are computed on: {facts['device']} (PyTorch {facts['torch']})")
-        else:
-            row.label(text="Layouts cannot be computed" if facts else "Starting…")
-        row.operator("debara.copy_diagnostics", icon="COPYDOWN")
+            self.layout.label(text=f"Layouts are computed on: {facts['device']} (PyTorch {facts['torch']})")
+        elif not facts:
+            self.layout.label(text="Starting…")
         widgets.torch_offer(self.layout, context)
+        row = self.layout.row()
+        row.operator("debara.copy_diagnostics", icon="COPYDOWN")
         if torch_paths():
-            self.layout.operator("debara.remove_torch", icon="TRASH")
+            row.operator("debara.remove_torch", icon="TRASH")
         self.layout.separator()
         self.layout.prop(self, "use_language_model")
         column = self.layout.column()

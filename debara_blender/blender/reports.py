@@ -22,8 +22,11 @@ def counted(count: int, noun: str) -> str:
 
 
 def first_few(sentences: Iterable[str], most: int = 4) -> tuple[str, ...]:
-    listed = tuple(sentences)
-    return listed if len(listed) <= most else (*listed[:most], f"And {len(listed) - most} more.")
+    """What fits in a report. The rest goes to the console."""
+    if len(listed := tuple(sentences)) <= most:
+        return listed
+    print(*listed[most:], sep="\n")
+    return *listed[:most], f"The console has {len(listed) - most} more."
 
 
 def explained(error: Exception) -> str:

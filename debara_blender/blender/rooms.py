@@ -199,9 +199,7 @@ def _store(context: Context, room: Collection, space: Space, reading: Reading, p
             source.object, source.picked = obj, obj.name_full in picked
     if not settings.outline:
         settings.anchor_object = max(
-            sources,
-            key=lambda obj: obj.dimensions.length * (obj.matrix_world.determinant() != 0),
-            default=None,
+            sources, key=lambda obj: obj.dimensions.length * (obj.matrix_world.determinant() != 0), default=None
         )
     heart = shapely.get_coordinates(shapely.maximum_inscribed_circle(space.floor, 0.1))[0]
     if settings.anchor_object:

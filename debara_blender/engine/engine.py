@@ -164,7 +164,7 @@ class _Job:
         for names in dict.fromkeys(additions):
             roster, _ = worth_trying(self.plan, Roster([*there, *map(Piece, names[:MAX_TO_PLACE])]))
             if roster.movable.any():
-                searches[names] = Search(self.prior, self.plan, roster, self.rng)
+                searches[names] = Search(self.prior, self.plan, roster, self.rng, proposed=True)
         if not searches:
             return self.place() if there else self._answer([[]], ["The room is too small for any furniture."])
 

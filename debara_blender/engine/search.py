@@ -32,8 +32,9 @@ NUDGE = 0.6  # noise up to this leaves a piece about where it is
 HINT_REACH = 0.7  # metres that a piece may end from its hint
 FINALISTS = 4  # how many equally sound layouts Self Score Evaluation chooses among
 UNUSABLE = 20  # the cost of a hard fault, where a broken convention costs 1
-UNLIKE = 0.001  # and of a broken habit, all of which together cost less than a convention
-HABIT_ROUNDS = 4  # a habit may not suit the room, so it gets only a few rounds of its own
+# The cost of a broken habit. In the artist's own list it must not cost a convention; a proposed piece may give way.
+UNLIKE, UNLIKE_IF_PROPOSED = 1e-4, 0.9
+HABIT_ROUNDS = 6  # at most, before the repair proper: a habit may not suit the room
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,20 @@ def batch_size(roster: Roster) -> int:
 class Search:
     """The best layouts found so far for one list in one plan."""
 
-    def __init__(self, prior: Prior, plan: Plan, roster: Roster, rng: np.random.Generator, pull: bool = False) -> None:
-        """With `pull`, the best of the sound layouts is the one closest to where the pieces are."""
+    def __init__(
+        self,
+        prior: Prior,
+        plan: Plan,
+        roster: Roster,
+        rng: np.random.Generator,
+        pull: bool = False,
+        proposed: bool = False,
+    ) -> None:
+        """With `pull`, the best of the sound layouts is the one closest to where the pieces are.
+
+        A `proposed` list is not the artist's own, so its lesser pieces matter less than the model's habits.
+        """
+        self.proposed = proposed
         self.prior, self.plan, self.roster, self.rng, self.pull = prior, plan, roster, rng, pull
         self.checker = Checker(plan, roster)
         self._forgiven = prior.style.forgiven(roster)
@@ -90,15 +103,17 @@ class Search:
     def admit(self, boxes: Boxes) -> None:
         faults = self.checker.faults(boxes) & ~self._forgiven
         faults |= Fault.ASTRAY * (self.roster.held[Hold.ROUGHLY] & (abs(boxes.centre - self.given.centre) > HINT_REACH))
-        unlike = self.prior.style.broken(self.plan, self.roster, boxes) * (not self.pull)
-        weights = np.where(faults & HARD, UNUSABLE, faults > 0) * self.roster.importance**2
-        costs = weights.sum(axis=1) + UNLIKE * (unlike @ self.roster.importance)
+        unlike = self.prior.style.broken(self.plan, self.roster, boxes) & (not self.pull)
+        weights = np.where(faults & HARD, UNUSABLE, faults > 0) + unlike * (
+            UNLIKE_IF_PROPOSED if self.proposed else UNLIKE
+        )
+        costs = weights @ self.roster.importance**2
         blemish = (
             self.moves(boxes)
             if self.pull
             else blemishes(self.checker, boxes) - WHIM * (boxes.centre @ self._whims.conj()).real
         )
-        fresh = map(Candidate, boxes, faults, unlike > 0, costs.tolist(), blemish.tolist())
+        fresh = map(Candidate, boxes, faults, unlike, costs.tolist(), blemish.tolist())
         self.pool = sorted([*fresh, *self.pool], key=lambda candidate: (candidate.cost, candidate.blemish))
 
     def moves(self, boxes: Boxes) -> Array:
@@ -108,25 +123,27 @@ class Search:
 
     def repair(self, rounds: int, sigma: float = SIGMA_MAX) -> None:
         """Inpaint the faults of the best layouts until one has none. `sigma` bounds the noise."""
-        stalled = sound = 0
-        for spent in range(rounds):
-            sound += not self.best.faults.any()
-            if not (cost := self.best.cost) or sound > HABIT_ROUNDS:
+        for spent in range(min(rounds, HABIT_ROUNDS) if any(each.unlike.any() for each in self.pool) else 0):
+            if not self.best.cost:
                 return
-            if spent >= 3 and self.best.unusable.sum() > rounds - spent:
-                return  # beyond repair
-            self.sample(self._second_tries(sigma, stalled), REPAIR_STEPS + min(stalled, 2))
+            truest = sorted(self.pool, key=lambda candidate: candidate.unlike @ self.roster.importance)
+            start = self.start(sigma) if truest[0].unlike.any() and sigma >= SIGMA_MAX and spent % 2 == 0 else None
+            self.sample(start or self._second_tries(truest, sigma, spent // 3))
+        stalled = 0
+        for spent in range(rounds):
+            if not self.best.faults.any() or (spent >= 3 and self.best.unusable.sum() > rounds - spent):
+                return  # done, or beyond repair
+            cost = self.best.cost
+            self.sample(self._second_tries(self.pool, sigma, stalled), REPAIR_STEPS + min(stalled, 2))
             stalled = stalled + 1 if self.best.cost == cost else 0
 
-    def _second_tries(self, sigma: float, stalled: int) -> Start:
+    def _second_tries(self, pool: Sequence[Candidate], sigma: float, stalled: int) -> Start:
         """The longer nothing has helped, the more of the room is taken up again."""
         roster, rng, count = self.roster, self.rng, batch_size(self.roster)
-        # With a sound layout in hand, the rounds go to those that keep the habits.
-        pool = self.pool if self.best.faults.any() else sorted(self.pool, key=lambda c: c.unlike @ roster.importance)
         ranks = np.minimum(rng.geometric(0.6 / (1 + stalled / 2), count) - 1, len(pool) - 1)
         parents = [pool[rank] for rank in ranks]
         boxes = stacked(parents)
-        loose = np.stack([(parent.faults > 0) | parent.unlike for parent in parents])
+        loose = np.stack([parent.faults > 0 if parent.faults.any() else parent.unlike for parent in parents])
         boldness = rng.random((count, 1)) * min(1.0, 0.45 + 0.25 * stalled)
 
         apart = boxes[:, None].distance(boxes.centre[..., None])  # [B, piece, other]
@@ -186,7 +203,7 @@ class Search:
 
     def without(self, dropped: Array, layouts: Sequence[Candidate]) -> "Search":
         """A search that goes on from these layouts with fewer pieces."""
-        search = Search(self.prior, self.plan, self.roster.subset(~dropped), self.rng, self.pull)
+        search = Search(self.prior, self.plan, self.roster.subset(~dropped), self.rng, self.pull, self.proposed)
         search.admit(stacked(layouts)[:, ~dropped])
         return search
 

@@ -30,12 +30,7 @@ class Boxes:
         self.data = data
         points = data.view(np.complex128)
         self.centre, self.axis = points[..., 0], points[..., 1]  # the axis is local +X
-        self.bottom, self.width, self.depth, self.height = (
-            data[..., 4],
-            data[..., 5],
-            data[..., 6],
-            data[..., 7],
-        )
+        self.bottom, self.width, self.depth, self.height = (data[..., 4], data[..., 5], data[..., 6], data[..., 7])
 
     @classmethod
     def of(

@@ -119,19 +119,12 @@ class Checker:
             self._reachable = doors, served | roster.movable
         free = walkways.around(footprints[standing])
         doors, served = walkways.reached(free, targets[visited])
-        lost_doors, lost = (
-            walkways.doors[self._reachable[0] & ~doors],
-            visited[self._reachable[1][visited] & ~served],
-        )
+        lost_doors, lost = (walkways.doors[self._reachable[0] & ~doors], visited[self._reachable[1][visited] & ~served])
         blamed = np.zeros(len(roster), bool)
         if len(lost_doors) or len(lost):
             blamed[
                 walkways.culprit(
-                    free,
-                    footprints,
-                    standing & roster.movable,
-                    roster.importance,
-                    np.append(lost_doors, targets[lost]),
+                    free, footprints, standing & roster.movable, roster.importance, np.append(lost_doors, targets[lost])
                 )
             ] = True
         return blamed
@@ -172,11 +165,7 @@ def _watched(checker: Checker, screen: Boxes, sofa: Boxes) -> Array:
     heading, cone = sight / length, np.cos(np.radians(32))
     facing = ((heading * sofa.front.conj()).real > cone) & (-(heading * screen.front.conj()).real > cone)
     layout, row, column = np.nonzero(facing & (length < 5.5))
-    start, heading, length = (
-        sofa.centre[layout, 0, column],
-        heading[layout, row, column],
-        length[layout, row, column],
-    )
+    start, heading, length = (sofa.centre[layout, 0, column], heading[layout, row, column], length[layout, row, column])
     others, roster = sofa[layout, 0], checker.roster
     screening = roster.in_the_way(others) & (
         (others.height > 1.35) & (others.bottom < 0.1) | (roster.names == "dining_table")

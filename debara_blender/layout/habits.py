@@ -21,6 +21,7 @@ FEWEST = 6  # pieces of a category, to have a habit
 EXCEPTIONS = 0.1  # the share of the artist's pieces that may break a habit
 SLACK = 0.1  # on every bound: cosines, or metres
 EVIDENCE = 10  # nats; some hundred bounds are tried, and chance should pass none
+RARER = 0.3  # by this much must the usual rooms keep a habit less often
 MOSTLY = 0.6  # an artist who breaks a convention this often means to
 MAIN, MINOR = 7, 2  # importances: of pieces that others are placed by, and of those with no habits
 
@@ -41,13 +42,13 @@ class Style:
     waived: tuple[tuple[str, str], ...] = ()  # categories, each with the name of a convention that it need not keep
 
     def broken(self, plan: Plan, roster: Roster, boxes: Boxes) -> Array:
-        """[B, N]: how many habits each movable piece breaks."""
-        counts = np.zeros(boxes.centre.shape, int)
+        """[B, N]: the movable pieces that break a habit."""
+        breaking = np.zeros(boxes.centre.shape, bool)
         if habits := [habit for habit in self.habits if habit.category in roster.names]:
             values = measures(plan, roster, boxes)
             for habit in (habit for habit in habits if habit.measure in values):
-                counts += (roster.names == habit.category) & (habit.sign * values[habit.measure] < habit.bound)
-        return counts * roster.movable
+                breaking |= (roster.names == habit.category) & (habit.sign * values[habit.measure] < habit.bound)
+        return breaking & roster.movable
 
     def forgiven(self, roster: Roster) -> Array:
         """[N] of Fault flags."""
@@ -133,7 +134,9 @@ def _habits_of(category: str, mine: list[dict[str, float]], others: list[dict[st
     while True:
         chance = ((usual >= bounds).sum(axis=0) + 1) / (np.isfinite(usual).sum(axis=0) + 2)
         evidence = (
-            _surprise(kept, counts, chance, np.isfinite(usual).sum(axis=0)) * (counts >= FEWEST) * (kept > chance)
+            _surprise(kept, counts, chance, np.isfinite(usual).sum(axis=0))
+            * (counts >= FEWEST)
+            * (kept > chance + RARER)
         )
         if evidence[best := int(evidence.argmax())] < EVIDENCE:
             return habits

@@ -9,16 +9,7 @@ from .catalogue import CATALOGUE, Category, Size
 Point = tuple[float, float]
 Ring = tuple[Point, ...]
 
-ROOM_TYPES = (
-    "bedroom",
-    "kids_room",
-    "living_room",
-    "dining_room",
-    "living_dining",
-    "office",
-    "studio",
-    "bathroom",
-)
+ROOM_TYPES = ("bedroom", "kids_room", "living_room", "dining_room", "living_dining", "office", "studio", "bathroom")
 DEFAULT_SILL = 0.9
 VARIATIONS = 8  # the most layouts that one click offers
 

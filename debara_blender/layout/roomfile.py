@@ -171,11 +171,7 @@ def answered_record(record: Record, answer: Answer) -> Record:
         before = given[index] if index < len(given) else {}
         kept = {key: value for key, value in before.items() if piece.position or key not in ("position", "yaw", "hold")}
         objects.append(kept | piece_record(piece))
-    return record | {
-        "objects": objects,
-        "seconds": round(answer.seconds, 4),
-        "problems": list(answer.problems),
-    }
+    return record | {"objects": objects, "seconds": round(answer.seconds, 4), "problems": list(answer.problems)}
 
 
 def _items(record: Record, key: str, most: int) -> Sequence[Any]:

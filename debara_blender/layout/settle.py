@@ -100,10 +100,7 @@ class _Settling:
         chairs = self.boxes[:, rows]
         side = 1j ** np.round(np.angle(chairs.axis * tables.axis.conj()) / (np.pi / 2))
         axis, at_end = tables.axis * side, abs(side.imag) > 0.5
-        length, thickness = (
-            np.where(at_end, tables.depth, tables.width),
-            np.where(at_end, tables.width, tables.depth),
-        )
+        length, thickness = (np.where(at_end, tables.depth, tables.width), np.where(at_end, tables.width, tables.depth))
         tuck = np.where(self.roster.tucks[rows, leader], 0.36 * np.minimum(chairs.depth, chairs.width), -0.03)
         back = 1j * ((thickness + chairs.depth) / 2 - tuck)
         along = ((chairs.centre - tables.centre) * axis.conj()).real
@@ -145,10 +142,7 @@ class _Settling:
         things, supports = self.boxes[:, rows], pick(self.boxes, leader)
         carried = supports.centre - pick(self.sampled, leader).centre
         place = supports.local(self.sampled.centre[:, rows] + carried)
-        play = (
-            np.maximum(0, supports.width - things.width) / 2,
-            np.maximum(0, supports.depth - things.depth) / 2,
-        )
+        play = (np.maximum(0, supports.width - things.width) / 2, np.maximum(0, supports.depth - things.depth) / 2)
         x, y = (
             np.where((abs(offset) < 0.12) | (room < 0.15), 0, offset.clip(-room, room))
             for offset, room in zip((place.real, place.imag), play, strict=True)
@@ -168,9 +162,7 @@ class _Settling:
         boxes.height[...] = np.where(corded, (ceiling - boxes.bottom.clip(1.5, 2.3)).clip(0.2, None), boxes.height)
         boxes.height[...] = np.where(roster.sized, boxes.height, np.minimum(boxes.height, ceiling - 0.02))
         bottom = np.select(
-            [hanging, on_wall],
-            [ceiling - boxes.height, boxes.bottom.clip(0.3, ceiling - boxes.height - 0.01)],
-            0,
+            [hanging, on_wall], [ceiling - boxes.height, boxes.bottom.clip(0.3, ceiling - boxes.height - 0.01)], 0
         )
         boxes.bottom[...] = np.where(roster.shifts & ~self.resting, bottom, boxes.bottom)
 

@@ -9,19 +9,15 @@ import shapely
 
 from ..layout.boxes import Array, Boxes
 from ..layout.room import Piece
-from .contents import (
-    LARGEST_OBSTACLE,
-    MOST_OBSTACLES,
-    cover,
-    piece_in,
-    traced_obstacles,
-)
+from .contents import MOST_OBSTACLES, piece_in
 from .openings import Elevations, Gap
 from .shapes import Shape
 from .soup import Soup
 from .spaces import HEADROOM, Space, find_spaces, likely_scale
+from .tracing import cover, traced_obstacles
 
 ROOM_HEIGHT_LIMIT = 30.0
+LARGEST_OBSTACLE = 3.0  # metres across; a larger object is traced instead of boxed
 
 
 @dataclass(frozen=True, eq=False)

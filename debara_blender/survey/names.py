@@ -16,16 +16,7 @@ _OPENINGS = {
 # With one of these, a name is about a part of the building that is near an opening or a piece, not the thing itself.
 _BUILDING = {"wall", "walls", "floor", "ceiling", "slab", "roof"}
 _NOT_THE_OPENING = _BUILDING | {"curtain", "curtains", "blind", "blinds", "light", "mat", "seat"}
-_VAGUE = {
-    *(kind.family for kind in CATALOGUE.values()),
-    "bett",
-    "lit",
-    "cama",
-    "tisch",
-    "mesa",
-    "lampe",
-    "lampara",
-}
+_VAGUE = {*(kind.family for kind in CATALOGUE.values()), "bett", "lit", "cama", "tisch", "mesa", "lampe", "lampara"}
 _L_SHAPED = {"corner", "sectional"}  # the box of such a piece is far deeper than its seat or top
 TOLERANCE = 1.95  # how many times smaller or larger than the catalogue's range a piece may be
 

@@ -49,10 +49,7 @@ class Elevations:
         boxed[boxed] = shapely.contains_xy(band, middles[boxed].real, middles[boxed].imag)
         near = near[long | boxed]
         pairs = [self._in_plane(soup, near, index, level + min(height - 0.1, 2.36)) for index in range(len(self.walls))]
-        triangle, wall = (
-            np.concatenate(pairs),
-            np.repeat(np.arange(len(pairs)), [len(pair) for pair in pairs]),
-        )
+        triangle, wall = (np.concatenate(pairs), np.repeat(np.arange(len(pairs)), [len(pair) for pair in pairs]))
         self.triangles = triangle
 
         first, last = (
@@ -121,13 +118,7 @@ class Elevations:
         if not fits.any():
             return None
         index = int(np.where(fits, off - 0.1 * (end - start), np.inf).argmin())
-        return Gap(
-            Role.DOOR if door else Role.WINDOW,
-            index,
-            start[index],
-            end[index],
-            0.0 if door else max(0.0, sill),
-        )
+        return Gap(Role.DOOR if door else Role.WINDOW, index, start[index], end[index], 0.0 if door else max(0.0, sill))
 
 
 def openings(elevations: Elevations, gaps: list[Gap], items: list[Item]) -> dict[Role, tuple[Opening, ...]]:
@@ -135,11 +126,7 @@ def openings(elevations: Elevations, gaps: list[Gap], items: list[Item]) -> dict
     claims = [(item.root.role is not None, gap) for item in items if (gap := elevations.claimed(item))]
     claims.sort(key=lambda claim: claim[1].start - claim[1].end)
     kept: list[Gap] = []
-    for gap in [
-        *(gap for marked, gap in claims if marked),
-        *gaps,
-        *(gap for marked, gap in claims if not marked),
-    ]:
+    for gap in [*(gap for marked, gap in claims if marked), *gaps, *(gap for marked, gap in claims if not marked)]:
         if not any(_same_place(elevations.walls, gap, other) for other in kept):
             kept.append(gap)
 

@@ -19,14 +19,7 @@ TALLEST = 12.0
 SMALLEST_ROOM = 1.2  # m²
 THICKEST_CORE = 1.6
 STEP = 0.4  # of two floors this close in height, the upper is walked on
-UNITS = (
-    0.01,
-    0.001,
-    0.0254,
-    2.0,
-    0.3048,
-    0.1,
-)  # metres in a unit: centimetres, millimetres, inches, half scale...
+UNITS = (0.01, 0.001, 0.0254, 2.0, 0.3048, 0.1)  # metres in a unit: centimetres, millimetres, inches, half scale...
 
 
 @dataclass(frozen=True, eq=False)

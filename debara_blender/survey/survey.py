@@ -11,11 +11,7 @@ from ..layout.boxes import Array
 from ..layout.room import Ring, Room
 from ..layout.roomfile import MAX_CORNERS
 from .building import building_of
-from .contents import (
-    Found,
-    find_contents,
-    standing_in,
-)
+from .contents import Found, find_contents, standing_in
 from .items import Item, find_items
 from .names import named_categories
 from .openings import openings
@@ -93,9 +89,7 @@ class Survey:
             lying = soup.lying_at(space.level)
             lying = lying[chosen[lying] & np.array([_is_flat(shape) for shape in soup.shapes])[soup.owner[lying]]]
             part = max(
-                shapely.get_parts(space.floor.intersection(soup.shadow(lying))),
-                key=lambda p: p.area,
-                default=Polygon(),
+                shapely.get_parts(space.floor.intersection(soup.shadow(lying))), key=lambda p: p.area, default=Polygon()
             )
             if part.area > 0.9 * space.floor.area:
                 return space
@@ -107,8 +101,7 @@ class Survey:
                 return replace(space, floor=part)
         shares = [soup.faced(space.floor.exterior, space.level + 0.3, chosen) for space in spaces]
         return next(
-            (s for s, share in zip(spaces, shares, strict=True) if share > max(0.2, 0.9 * max(shares))),
-            spaces[0],
+            (s for s, share in zip(spaces, shares, strict=True) if share > max(0.2, 0.9 * max(shares))), spaces[0]
         )
 
     def space_within(self, outline: Polygon, level: float) -> Space:

@@ -148,9 +148,6 @@ def _bridges(solid: BaseGeometry, doorway_by_a_wall: float) -> tuple[Boxes, Boxe
     deep = (is_slender & is_large)[source] | paired & (is_slender & is_large)[struck]
     narrow = deep & (gaps + 2 * SKIN < np.where(paired, DOORWAY, doorway_by_a_wall))
     bridges = Boxes.of(
-        edges.centre[source] + edges.front[source] * gaps / 2,
-        edges.axis[source],
-        edges.width[source],
-        gaps + SKIN,
+        edges.centre[source] + edges.front[source] * gaps / 2, edges.axis[source], edges.width[source], gaps + SKIN
     )
     return bridges[wanted & narrow], bridges[wanted & ~narrow]

@@ -23,6 +23,7 @@ FINE_TUNING = Recipe(rate=2e-3, batches=2, pieces=130, weight_decay=0, log_sigma
 ALONE_RATE = 5e-4  # for going on with a large set, which needs no rehearsal
 REHEARSED_A_MINUTE = 250  # generated rooms; making them takes about a tenth of the run
 MOST_REHEARSED = 5000
+MOST_STUDIED = 400  # more rooms show no more habits
 VARIANTS = 750  # of the artist's rooms, all told
 
 
@@ -42,7 +43,7 @@ def fine_tune(
     usual = [
         make_room(recipe.seed, index, types[index // 2 % len(types)] if index % 2 else None) for index in range(count)
     ]
-    model.style = style = find_style(rooms, usual)
+    model.style = style = find_style(rooms[:: 1 + len(rooms) // MOST_STUDIED], usual)
     varied = [variant_of(room, rng) for room in rooms for _ in range(min(VARIANTS, 2 * count) // len(rooms))]
     known = set(model.categories)
     rehearsed = [room for room in usual if style.kept_in(room) and known >= {piece.category for piece in room.pieces}]

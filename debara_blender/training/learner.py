@@ -1,5 +1,6 @@
 """The process behind Learn My Style."""
 
+import os
 from functools import partial
 from pathlib import Path
 
@@ -32,6 +33,8 @@ def learn(parent: Parent, rooms: str, output: str, minutes: float) -> Message:
 
 
 if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(5)  # the artist's clicks come first
     blender = Parent()
     blender.answer(partial(learn, blender))
     blender.wait()

@@ -108,10 +108,7 @@ def test_rearrange_moves_the_selection_rigidly_with_what_it_carries():
     group.rotation_euler.z, group.scale = 0.3, (1, 2, 1)
     desk = add_box("Desk", (1.3, 0.6, 0.75), (2, 1, 0))
     desk.scale.x, desk.rotation_mode = -1, "QUATERNION"
-    drawer, cup = (
-        add_box("Cube", (0.3, 0.3, 0.1), (0.3, 0, 0.5)),
-        add_box("Cup", (0.1, 0.1, 0.1), (2.2, 1.1, 0.75)),
-    )
+    drawer, cup = (add_box("Cube", (0.3, 0.3, 0.1), (0.3, 0, 0.5)), add_box("Cup", (0.1, 0.1, 0.1), (2.2, 1.1, 0.75)))
     drawer.parent = desk
     dresser, bed = add_box("Kommode", (1.0, 0.45, 0.8), (2, 1, 0)), add_box("Bed", (1.6, 2, 0.9), (3, 3, 0))
     dresser.parent, dresser.matrix_parent_inverse = (
@@ -120,10 +117,7 @@ def test_rearrange_moves_the_selection_rigidly_with_what_it_carries():
     )
     dresser.location.y = 1.7
     bed.lock_location[0] = bed.lock_rotation[2] = True
-    rug, pebble = (
-        add_box("Rug", (1.5, 1, 0.01), (0.9, 3, 0)),
-        add_box("Pebble", (0.1, 0.1, 0.1), (0.9, 3, 0.01)),
-    )
+    rug, pebble = (add_box("Rug", (1.5, 1, 0.01), (0.9, 3, 0)), add_box("Pebble", (0.1, 0.1, 0.1), (0.9, 3, 0.01)))
     select(desk, dresser, bed, rug, floor, walls)
     before = {obj: np.array(pose(obj)) for obj in bpy.context.scene.objects}
     ops.rearrange(seed=1)
@@ -195,11 +189,7 @@ def test_a_room_file_survives_import_and_export(tmp_path, index):
     ops.import_room(filepath=str(tmp_path / "room.json"))
     back = exported()
     assert floor_of(back).symmetric_difference(floor_of(room)).area < 0.01
-    assert (len(back.doors), len(back.windows), back.room_type) == (
-        len(room.doors),
-        len(room.windows),
-        room.room_type,
-    )
+    assert (len(back.doors), len(back.windows), back.room_type) == (len(room.doors), len(room.windows), room.room_type)
     assert back.height == pytest.approx(room.height)
     assert len(back.pieces) == len(room.pieces)
     for piece in room.pieces:

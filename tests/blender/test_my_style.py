@@ -6,6 +6,7 @@ from scene_support import active, everything, exported, named, ops, refused
 from support import BOX, WEIGHTS, assert_usable
 
 from debara_blender.blender import examples, styles
+from debara_blender.blender.actions import Job
 from debara_blender.blender.background import TASKS
 from debara_blender.blender.folders import user_folder
 from debara_blender.layout.roomfile import parse_room, read_records
@@ -103,3 +104,9 @@ def test_a_file_cannot_point_at_a_model_outside_the_styles(bedroom):
     active().debara.style = str(WEIGHTS.with_suffix(""))
     refused("no style", ops.generate)
     assert not styles.available()
+
+
+def test_closing_the_folder_browser_is_harmless(bedroom):
+    before = everything()
+    Job().cancel(bpy.context)
+    assert everything() == before

@@ -56,12 +56,7 @@ def test_find_rooms_lists_every_room_of_every_storey_once():
             (round(r.debara.level, 2), round(r.debara.area), r.debara.room_type)
             for r in stored.rooms_of(bpy.context.scene)
         ]
-        assert found == [
-            (0, 20, "LIVING_ROOM"),
-            (0, 12, "BEDROOM"),
-            (2.85, 20, "LIVING_ROOM"),
-            (2.85, 12, "BATHROOM"),
-        ]
+        assert found == [(0, 20, "LIVING_ROOM"), (0, 12, "BEDROOM"), (2.85, 20, "LIVING_ROOM"), (2.85, 12, "BATHROOM")]
     bpy.context.scene.cursor.location = 5, 2, 2.85
     ops.read_room()
     ops.generate()

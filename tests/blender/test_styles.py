@@ -12,18 +12,7 @@ from shapely import LineString
 
 from debara_blender.layout.room import ROOM_TYPES
 from debara_blender.training.corpus.plans import make_plan
-from samples.modelling import (
-    HEAD,
-    add_mesh,
-    add_room,
-    fence,
-    floor_of,
-    prism,
-    reveal,
-    sheet,
-    solid_walls,
-    thin_walls,
-)
+from samples.modelling import HEAD, add_mesh, add_room, fence, floor_of, prism, reveal, sheet, solid_walls, thin_walls
 
 PLANS = 20  # for each style
 

@@ -12,7 +12,7 @@ from scene_support import active, everything, ops, refused, select
 from support import BOX, WEIGHTS
 
 import debara_blender
-from debara_blender.blender import actions, client, exchange, furnish, ownership, pieces, posing, processes, variations
+from debara_blender.blender import client, exchange, furnish, ownership, pieces, posing, processes, runs, variations
 from debara_blender.blender.client import worker
 from debara_blender.blender.diagnostics import diagnostics
 from debara_blender.blender.folders import user_folder
@@ -151,7 +151,7 @@ def test_unusable_weights(bedroom, tmp_path, write, cause):
 
 def half_done():
     """Furnish All as a click runs it, stopped between two of its steps."""
-    run = actions.Run(bpy.context, DEBARA_OT_furnish_all.steps(SimpleNamespace(seed=0), bpy.context))
+    run = runs.Run(bpy.context, DEBARA_OT_furnish_all.steps(SimpleNamespace(seed=0), bpy.context))
     while "3 of 3" not in run.advance():
         pass
     return run
@@ -189,7 +189,7 @@ def test_disabling_ends_the_job_and_the_worker_and_enabling_finds_the_rooms():
     add_flat()
     ops.generate(seed=1)
     before, process = everything(), worker.child.process
-    run = actions.Run(bpy.context, DEBARA_OT_furnish_all.steps(SimpleNamespace(seed=0), bpy.context))
+    run = runs.Run(bpy.context, DEBARA_OT_furnish_all.steps(SimpleNamespace(seed=0), bpy.context))
     run.advance()
     debara_blender.unregister()
     assert process.poll() is not None

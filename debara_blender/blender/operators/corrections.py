@@ -87,10 +87,7 @@ class DEBARA_OT_turn_front(ObjectAction, Operator):
         for found in pieces:
             journal.touch(obj := live.object_of(found))
             marks = obj.debara
-            marks.turn, marks.has_turn = (
-                cmath.phase(1j * complex(found.box.axis) / found.item.root.heading),
-                True,
-            )
+            marks.turn, marks.has_turn = (cmath.phase(1j * complex(found.box.axis) / found.item.root.heading), True)
         rooms.refresh_quietly(context)
 
 
@@ -109,8 +106,7 @@ class DEBARA_OT_add_marker(Action, Operator):
 
     bl_idname, bl_label = "debara.add_marker", "Add Marker"
     role: EnumProperty(
-        name="Kind",
-        items=[(r.name, r.value, _ROLE_HELP[r]) for r in (Role.DOOR, Role.WINDOW, Role.KEEP_CLEAR)],
+        name="Kind", items=[(r.name, r.value, _ROLE_HELP[r]) for r in (Role.DOOR, Role.WINDOW, Role.KEEP_CLEAR)]
     )
     width: FloatProperty(name="Width", description="In metres", default=0.9, min=0.4, max=20)
 
@@ -134,10 +130,4 @@ class DEBARA_OT_add_marker(Action, Operator):
         rooms.refresh_quietly(context)
 
 
-CLASSES = (
-    DEBARA_OT_set_scale,
-    DEBARA_OT_mark,
-    DEBARA_OT_turn_front,
-    DEBARA_OT_select,
-    DEBARA_OT_add_marker,
-)
+CLASSES = (DEBARA_OT_set_scale, DEBARA_OT_mark, DEBARA_OT_turn_front, DEBARA_OT_select, DEBARA_OT_add_marker)

@@ -5,10 +5,11 @@ from bpy.types import Context, Operator
 
 from ...errors import DebaraError
 from .. import furnish, rearrange, rooms, stored, variations
-from ..actions import Action, LayoutJob, ObjectAction, Steps
+from ..actions import Action, LayoutJob, ObjectAction
 from ..client import worker
 from ..properties import ROOM_TYPE_ITEMS
 from ..reports import Outcome, counted, first_few
+from ..runs import Steps
 
 
 class DEBARA_OT_generate(LayoutJob, Operator):

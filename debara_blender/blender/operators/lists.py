@@ -14,12 +14,13 @@ from ...layout.catalogue import CATALOGUE, find_category
 from ...layout.room import Piece
 from ...layout.words import parse_brief
 from .. import furnish, presets, rooms, stored
-from ..actions import Action, Confirmed, LayoutJob, Searchable, Steps, require_online
+from ..actions import Action, Confirmed, LayoutJob, Searchable, require_online
 from ..client import worker
 from ..preferences import language_settings
 from ..processes import Child
 from ..properties import FURNITURE_ITEMS
 from ..reports import Outcome, counted
+from ..runs import Steps
 
 
 class DEBARA_OT_add_piece(Searchable, Action, Operator):

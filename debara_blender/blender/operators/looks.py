@@ -9,10 +9,11 @@ from bpy.types import Context, Event, Operator
 from ...errors import DebaraError
 from ...library.index import Asset
 from .. import library, ownership, rooms, stored
-from ..actions import Action, Job, ObjectAction, Steps
+from ..actions import Action, Job, ObjectAction
 from ..pieces import Maker, stand_ins
 from ..properties import DISPLAY_ITEMS, FURNITURE_ITEMS, PALETTE_ITEMS
 from ..reports import Outcome, counted
+from ..runs import Steps
 
 
 def _redress(context: Context) -> Outcome:

@@ -10,10 +10,11 @@ from bpy_extras.io_utils import ExportHelper, ImportHelper
 from ...child import Message
 from ...errors import DebaraError
 from .. import examples, rooms, styles
-from ..actions import Action, Confirmed, Job, Searchable, Steps, named_path
+from ..actions import Action, Confirmed, Job, Searchable, named_path
 from ..background import Progress, TaskAction
 from ..client import worker
 from ..reports import Outcome, counted, first_few
+from ..runs import Steps
 
 
 def _added(found: Message) -> Outcome:

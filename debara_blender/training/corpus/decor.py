@@ -69,12 +69,7 @@ def _hang(draft: Draft, piece: Piece) -> None:
         wall = walls[walls.distance(back).argmin()]
         bottom = max(1.05, float(base.top) + 0.22, 1.5 - height / 2)
         box = Boxes.of(
-            wall.world(wall.local(back).real - 1j * (depth / 2 + 0.003)),
-            wall.axis,
-            width,
-            depth,
-            bottom,
-            height,
+            wall.world(wall.local(back).real - 1j * (depth / 2 + 0.003)), wall.axis, width, depth, bottom, height
         )
         on_wall = wall.distance(back) < 0.1 and abs(wall.local(back).real) + width / 2 < wall.width / 2
         if on_wall and width < base.width + 0.15 and draft.is_clear(piece, box):
@@ -122,12 +117,7 @@ def _lay(draft: Draft, rug: Piece) -> None:
     rng = draft.rng
     choices: list[tuple[Any, ...]] = [
         *(
-            (
-                s.world(-1j * (s.depth / 2 + 0.6)),
-                s.axis,
-                s.width + rng.uniform(0.2, 0.7),
-                rng.uniform(1.5, 1.9),
-            )
+            (s.world(-1j * (s.depth / 2 + 0.6)), s.axis, s.width + rng.uniform(0.2, 0.7), rng.uniform(1.5, 1.9))
             for s in draft.standing("sofa")
         ),
         *(

@@ -18,8 +18,7 @@ def place_lounges(draft: Draft) -> None:
             continue
         sofa = draft.boxes[before]
         table = next(
-            (draft.boxes[i] for i, p in enumerate(draft.pieces) if i > before and p.category == "coffee_table"),
-            None,
+            (draft.boxes[i] for i, p in enumerate(draft.pieces) if i > before and p.category == "coffee_table"), None
         )
         if table is None:
             table = Boxes.of(sofa.world(-1j * (sofa.depth / 2 + 0.7)), sofa.axis, 0.8, 0.5)
@@ -97,10 +96,7 @@ def _before_tv(draft: Draft, group: Group, stand: Piece) -> bool:
     for pair in np.argsort(-scores)[:120:12]:
         s, t = sofa[pair], tv[pair]
         sight = Boxes.of(
-            (centre[s] + screens.centre[t]) / 2,
-            1j * axis[s] * seen[pair] / abs(seen[pair]),
-            0.6,
-            abs(seen[pair]) - 0.8,
+            (centre[s] + screens.centre[t]) / 2, 1j * axis[s] * seen[pair] / abs(seen[pair]), 0.6, abs(seen[pair]) - 0.8
         )
         if (penetration(sight, Boxes.join([draft.plan.walls, draft.boxes])) > 0).any():
             continue

@@ -9,17 +9,7 @@ from ...layout.room import Piece
 
 _MOVABLE = [name for name, category in CATALOGUE.items() if not category.fixture]
 _PLUMBED = {"toilet", "basin", "bathtub", "shower", "towel_rail", "washing_machine"}
-_OFTEN_ADDED = [
-    "side_table",
-    "armchair",
-    "sofa",
-    "desk",
-    "dresser",
-    "dining_chair",
-    "plant",
-    "bookshelf",
-    "stool",
-]
+_OFTEN_ADDED = ["side_table", "armchair", "sofa", "desk", "dresser", "dining_chair", "plant", "bookshelf", "stool"]
 
 
 def draw_size(name: str, rng: Generator, roominess: float = 0.5) -> tuple[float, float, float]:

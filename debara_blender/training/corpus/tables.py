@@ -75,8 +75,7 @@ def _against_wall(draft: Draft, table: Piece, chairs: list[Piece], tuck: float) 
     patterns = [_seated(table, chairs, tuck, 0.3, (front, back, left, 0), turn=1j)]
     if count <= 5:
         patterns.insert(
-            int(draft.chance(0.5)),
-            _seated(table, chairs, tuck, 0.3, (count - at_ends, 0, at_ends // 2, at_ends // 2)),
+            int(draft.chance(0.5)), _seated(table, chairs, tuck, 0.3, (count - at_ends, 0, at_ends // 2, at_ends // 2))
         )
 
     def liking(poses: WallPoses) -> Array:
