@@ -48,7 +48,7 @@ class Journal:
     def roll_back(self) -> None:
         for obj, state in self._objects.items():
             for name, value in state.items():
-                if _plain(obj, name) != value:
+                if repr(_plain(obj, name)) != repr(value):  # a fingerprint tells 0.0 from -0.0
                     setattr(obj, name, value)
         for block, values in self._settings.items():
             with suppress(ReferenceError):  # it was deleted meanwhile
