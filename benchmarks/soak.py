@@ -195,6 +195,10 @@ def main() -> None:
         window = bpy.context.window_manager.windows[0]
         area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
         area.spaces[0].show_region_ui = True
+        sidebar = next(region for region in area.regions if region.type == "UI")
+        if sidebar.is_property_readonly("active_panel_category"):
+            return 0.2  # it has tabs once it has been drawn
+        sidebar.active_panel_category = "DeBaRA"
         try:
             with bpy.context.temp_override(window=window, area=area):
                 next(steps)
@@ -211,7 +215,7 @@ def main() -> None:
             bpy.ops.wm.quit_blender()
         return None
 
-    bpy.app.timers.register(tick, first_interval=8)  # time to open the DeBaRA tab, so that its panels are drawn too
+    bpy.app.timers.register(tick, first_interval=1)
 
 
 if __name__ == "__main__":
