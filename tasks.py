@@ -21,7 +21,8 @@ from pathlib import Path
 from debara_blender.torch_builds import TORCH
 
 ROOT = Path(__file__).resolve().parent
-BPY = {"4.2": ("bpy==4.2.*", (3, 11)), "4.5": ("bpy==4.5.18", (3, 11)), "5.2": ("bpy==5.2.*", (3, 13))}
+# Each Blender's packages and Python. The bpy wheel of 4.2 does not ask for the numpy that this Blender has.
+BPY = {"4.2": ("bpy==4.2.* numpy==1.24.*", (3, 11)), "4.5": ("bpy==4.5.18", (3, 11)), "5.2": ("bpy==5.2.*", (3, 13))}
 CHOSEN = os.environ.get("DEBARA_BPY")
 SCRIPTS = ROOT / (f".venv-{CHOSEN}" if CHOSEN else ".venv") / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(SCRIPTS / "python")
@@ -55,7 +56,7 @@ def set_up() -> None:
     if sys.version_info[:2] != python:
         sys.exit("Blender's bpy wheel needs Python 3.11 (bpy 4.2 and 4.5) or 3.13 (bpy 5.2).")
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    wanted = [TORCH, bpy, *project["dependencies"], *chain(*project["optional-dependencies"].values())]
+    wanted = [TORCH, *bpy.split(), *project["dependencies"], *chain(*project["optional-dependencies"].values())]
     receipt = SCRIPTS.parent / "installed.txt"
     if not (receipt.exists() and receipt.read_text().splitlines() == wanted):
         venv.create(SCRIPTS.parent, with_pip=True, symlinks=os.name != "nt")

@@ -56,7 +56,7 @@ def add_box(name: str, size: tuple[float, ...], at: tuple[float, ...], role: str
 
 def build_flat() -> None:
     """Two rooms, each with a doorway, and a sofa of the artist's own."""
-    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.meshes])
+    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.meshes, *bpy.data.images])
     add_box("Floor", (10.4, 5.2, 0.1), (5, 2.4, -0.1), "fixed")
     walls = [(0.2, 5.2, x, 2.4) for x in (-0.1, 10.1)] + [(10.4, 0.2, 5, 4.9), (0.2, 3.6, 5.6, 3)]
     for width, depth, x, y in [*walls, (0.2, 0.3, 5.6, 0.15), (1, 0.2, 0.5, -0.1), (8.2, 0.2, 6.1, -0.1)]:
@@ -140,6 +140,9 @@ class Soak:
         roles = {obj.name: obj["soak"] for obj in objects if obj.get("soak")}
         # Besides what is selected, Rearrange takes children and the small things that rest on it.
         free = {o.name for o in objects if o.select_get() or o.parent or o.location.z > 0.2 or name != "rearrange"}
+        if name in ("rearrange", "follow"):  # marked before the click, so that its redo has the mark too
+            for key in (key for key in free if roles.get(key) == "placed"):
+                objects[key]["soak"] = "kept"
         try:
             how = "EXEC_DEFAULT" if bpy.app.background else "INVOKE_DEFAULT"
             operator(how, True, **self.clicks()[name]())
@@ -158,8 +161,6 @@ class Soak:
             may_move = name in MOVERS and key in free and role != "fixed" and (name, role) != ("variation", "placed")
             if key not in after or after[key][may_move:] != before[key][may_move:]:
                 self.breaches.append(f"{name} changed the artist's '{key}' ({role})")
-            elif role == "placed" and may_move and done and name != "variation":
-                bpy.data.objects[key]["soak"] = "kept"
         yield
         if after != before and self.rng.random() < 0.5:
             for step, expected in (("undo", before), ("redo", after))[: self.rng.choice([1, 2, 2])]:

@@ -24,7 +24,12 @@ SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 INSTALL = """
 assert not any(map(importlib.util.find_spec, ["torch", "shapely", "safetensors", "debara_blender"]))
 bpy.ops.extensions.package_install_files(filepath=sys.argv[1], repo="user_default", enable_on_install=True)
+if sys.argv[1].endswith("slim.zip"):
+    bpy.context.preferences.system.use_online_access = True
+    bpy.ops.debara.install_torch()
 """
+# This full zip can be built only where PyTorch's own index is in reach, so the slim one and its button stand in.
+SLIM = ["--slim"] * (sys.platform == "linux" and sys.version_info >= (3, 13))
 FLOOR = f"""
 bpy.ops.preferences.addon_enable(module="bl_ext.user_default.debara")
 obj = bpy.data.objects.new("Plane", bpy.data.meshes.new("Plane"))
@@ -79,7 +84,7 @@ def new_python(folder, *packages):
 def blender(tmp_path_factory):
     """Starts a script in a Blender whose profile has the zip, in a folder with an odd name that cannot be written."""
     home = tmp_path_factory.mktemp("zip")
-    run(sys.executable, ROOT / "build.py", "--output", home / "dist")
+    run(sys.executable, ROOT / "build.py", *SLIM, "--output", home / "dist")
     python = new_python(home / "blender", f"bpy=={importlib.metadata.version('bpy')}")
     (profile := home / "pro file ü 部屋 комната").mkdir()
 

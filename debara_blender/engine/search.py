@@ -41,7 +41,7 @@ HABIT_ROUNDS = 6  # at most, before the repair proper: a habit may not suit the 
 class Candidate:
     boxes: Boxes  # [N]
     faults: Array  # [N]
-    unlike: Array  # [N]: the pieces that break a habit of the model's
+    unlike: Array  # [N]: how far each piece is from the model's habits
     cost: float  # zero when nothing is amiss
     blemish: float  # tells layouts of equal cost apart
 
@@ -103,7 +103,7 @@ class Search:
     def admit(self, boxes: Boxes) -> None:
         faults = self.checker.faults(boxes) & ~self._forgiven
         faults |= Fault.ASTRAY * (self.roster.held[Hold.ROUGHLY] & (abs(boxes.centre - self.given.centre) > HINT_REACH))
-        unlike = self.prior.style.broken(self.plan, self.roster, boxes) & (not self.pull)
+        unlike = self.prior.style.broken(self.plan, self.roster, boxes) * (not self.pull)
         weights = np.where(faults & HARD, UNUSABLE, faults > 0) + unlike * (
             UNLIKE_IF_PROPOSED if self.proposed else UNLIKE
         )
@@ -143,7 +143,7 @@ class Search:
         ranks = np.minimum(rng.geometric(0.6 / (1 + stalled / 2), count) - 1, len(pool) - 1)
         parents = [pool[rank] for rank in ranks]
         boxes = stacked(parents)
-        loose = np.stack([parent.faults > 0 if parent.faults.any() else parent.unlike for parent in parents])
+        loose = np.stack([parent.faults > 0 if parent.faults.any() else parent.unlike > 0 for parent in parents])
         boldness = rng.random((count, 1)) * min(1.0, 0.45 + 0.25 * stalled)
 
         apart = boxes[:, None].distance(boxes.centre[..., None])  # [B, piece, other]

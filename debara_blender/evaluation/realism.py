@@ -9,7 +9,7 @@ import torch
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from torch import Tensor
 from torchmetrics import Metric
 from torchmetrics.image.fid import FrechetInceptionDistance
@@ -78,7 +78,10 @@ def _measured(metric: Metric, reference: Tensor, candidate: Tensor) -> Any:
 
 def _accuracy(reference: Tensor, candidate: Tensor) -> float:
     """Of a classifier on plans that it has not seen. Both pictures of a plan are in one fold."""
-    classifier = make_pipeline(StandardScaler(), LogisticRegression(C=0.1, max_iter=2000))
+    shrunk = FunctionTransformer(
+        lambda features: features / 10**0.5
+    )  # which makes the usual penalty ten times as strong
+    classifier = make_pipeline(StandardScaler(), shrunk, LogisticRegression(max_iter=2000))
     labels, plans = np.repeat([0, 1], len(reference)), np.tile(np.arange(len(reference)), 2)
     features = torch.cat([reference, candidate]).numpy()
     return float(cross_val_score(classifier, features, labels, groups=plans, cv=GroupKFold(FOLDS)).mean())

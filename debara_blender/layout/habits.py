@@ -20,6 +20,8 @@ from .roster import Roster
 FEWEST = 6  # pieces of a category, to have a habit
 EXCEPTIONS = 0.1  # the share of the artist's pieces that may break a habit
 SLACK = 0.1  # on every bound: cosines, or metres
+FAR = 1.2  # metres; longer distances tell of the size of a room, not of a habit
+MOST_HABITS = 2  # of a category
 EVIDENCE = 10  # nats; some hundred bounds are tried, and chance should pass none
 RARER = 0.3  # by this much must the usual rooms keep a habit less often
 MOSTLY = 0.6  # an artist who breaks a convention this often means to
@@ -42,13 +44,17 @@ class Style:
     waived: tuple[tuple[str, str], ...] = ()  # categories, each with the name of a convention that it need not keep
 
     def broken(self, plan: Plan, roster: Roster, boxes: Boxes) -> Array:
-        """[B, N]: the movable pieces that break a habit."""
-        breaking = np.zeros(boxes.centre.shape, bool)
+        """[B, N]: from 0 to 1, how far each movable piece is from its habits. The most telling one counts double."""
+        breaking, weights = np.zeros(boxes.centre.shape), dict[str, float]()
         if habits := [habit for habit in self.habits if habit.category in roster.names]:
             values = measures(plan, roster, boxes)
             for habit in (habit for habit in habits if habit.measure in values):
-                breaking |= (roster.names == habit.category) & (habit.sign * values[habit.measure] < habit.bound)
-        return breaking & roster.movable
+                weight = weights[habit.category] = weights.get(habit.category, 4 / 3) / 2
+                shortfall = habit.bound - habit.sign * values[habit.measure]
+                # A near miss is better than none, where the room allows no more.
+                degree = np.where(shortfall > 0, np.minimum(1, 0.3 + shortfall), 0)
+                breaking += weight * (roster.names == habit.category) * degree
+        return breaking * roster.movable
 
     def forgiven(self, roster: Roster) -> Array:
         """[N] of Fault flags."""
@@ -57,8 +63,9 @@ class Style:
             flags[roster.names == category] |= Fault[name] & ~HARD
         return flags
 
-    def kept_in(self, room: Room) -> bool:
-        return not self.broken(*_laid_out(room)).any()
+    def broken_in(self, room: Room) -> Array:
+        """[N] flags."""
+        return self.broken(*_laid_out(room))[0] > 0
 
 
 def measures(plan: Plan, roster: Roster, boxes: Boxes) -> dict[str, Array]:
@@ -93,7 +100,7 @@ def measures(plan: Plan, roster: Roster, boxes: Boxes) -> dict[str, Array]:
                 ("across", abs(np.sin(turn))),
             ):
                 values[f"{name} {relation}"] = cosines.max(axis=-1) + itself
-    return values
+    return {name: value.clip(max=FAR) for name, value in values.items()}
 
 
 def find_style(own: Sequence[Room], usual: Sequence[Room]) -> Style:
@@ -131,7 +138,7 @@ def _habits_of(category: str, mine: list[dict[str, float]], others: list[dict[st
     bounds = np.sort(own, axis=0)[(EXCEPTIONS * counts).astype(int), np.arange(len(keys))] - SLACK
     kept = ((own >= bounds).sum(axis=0) / np.maximum(counts, 1)).clip(0.001, 0.999)
     habits: list[Habit] = []
-    while True:
+    while len(habits) < MOST_HABITS:
         chance = ((usual >= bounds).sum(axis=0) + 1) / (np.isfinite(usual).sum(axis=0) + 2)
         evidence = (
             _surprise(kept, counts, chance, np.isfinite(usual).sum(axis=0))
@@ -139,9 +146,10 @@ def _habits_of(category: str, mine: list[dict[str, float]], others: list[dict[st
             * (kept > chance + RARER)
         )
         if evidence[best := int(evidence.argmax())] < EVIDENCE:
-            return habits
+            break
         habits.append(Habit(category, *keys[best], round(float(bounds[best]), 3)))
         usual, counts[best] = usual[~(usual[:, best] < bounds[best])], 0
+    return habits
 
 
 def _surprise(share: Array, count: Array, other_share: Array, other_count: Array) -> Array:

@@ -25,7 +25,7 @@ def tightest_axis(points: Array, preferred: complex) -> complex:
         * (len(points) // 20000 + 1)
     ]
     edges = np.roll(hull, 1) - hull
-    axes = np.append(preferred, edges[edges != 0] / abs(edges[edges != 0]))
+    axes = np.concatenate([[preferred], edges[edges != 0] / abs(edges[edges != 0])])
     local = hull * axes.conj()[:, None]
     areas = np.ptp(local.real, axis=1) * np.ptp(local.imag, axis=1)
     areas[0] = 0.97 * areas[0] - 1e-6

@@ -23,14 +23,14 @@ class Example:
     room: Array  # [3]
     boxes: Array  # [N, 8]
     names: tuple[str, ...]
-    fixtures: Array  # [N]
+    given: Array  # [N]: the pieces that are never noised, such as fixtures
 
     @classmethod
-    def of(cls, room: Room) -> "Example":
+    def of(cls, room: Room, given: Array | bool = False) -> "Example":
         """Of a room that is `furnished`."""
         plan, pieces = Plan(room), room.pieces
         names, fixtures = zip(*((piece.kind.name, piece.kind.fixture) for piece in pieces), strict=True)
-        return cls(*encode_plan(plan), plan.boxes_of(pieces).data.astype(np.float32), names, np.array(fixtures))
+        return cls(*encode_plan(plan), plan.boxes_of(pieces).data.astype(np.float32), names, np.array(fixtures) | given)
 
 
 class Dataset:
@@ -60,7 +60,7 @@ class Dataset:
         plan[mirrored, :, :4] *= _MIRROR
         plan[mirrored, :, FAN] = plan[mirrored, :, FAN][..., ::-1]
         boxes[mirrored, :, :4] *= _MIRROR
-        known = _draw_known(categories, rng) & inpainting | _padded([e.fixtures for e in examples])[..., None]
+        known = _draw_known(categories, rng) & inpainting | _padded([e.given for e in examples])[..., None]
         arrays = plan, np.stack([e.room for e in examples]), categories, known
         return torch.from_numpy(boxes), Condition(*map(torch.from_numpy, arrays))
 

@@ -19,7 +19,7 @@ from .trainer import Recipe
 from .variants import variant_of
 
 # Many small steps, with more noise than usual: habits are about where things go, which high noise decides.
-FINE_TUNING = Recipe(rate=2e-3, batches=2, pieces=130, weight_decay=0, log_sigma=0.3)
+FINE_TUNING = Recipe(rate=1.3e-3, batches=2, pieces=130, weight_decay=0, log_sigma=0.3)
 ALONE_RATE = 5e-4  # for going on with a large set, which needs no rehearsal
 REHEARSED_A_MINUTE = 250  # generated rooms; making them takes about a tenth of the run
 MOST_REHEARSED = 5000
@@ -36,7 +36,10 @@ def fine_tune(
     device: torch.device,
     report: Report,
 ) -> list[float]:
-    """Half of each step is the artist's rooms. The other half is generated rooms that do not break their habits."""
+    """Half of each step is the artist's rooms, and half is generated ones.
+
+    In those, the pieces that break the artist's habits are given instead of learned.
+    """
     started, rng = time.perf_counter(), np.random.default_rng(recipe.seed)
     count = int(np.clip(min(REHEARSED_A_MINUTE * budget.minutes, budget.steps), 8, MOST_REHEARSED))
     types = [guess_room_type(piece.category for piece in room.pieces) for room in rooms]
@@ -46,7 +49,9 @@ def fine_tune(
     model.style = style = find_style(rooms[:: 1 + len(rooms) // MOST_STUDIED], usual)
     varied = [variant_of(room, rng) for room in rooms for _ in range(min(VARIANTS, 2 * count) // len(rooms))]
     known = set(model.categories)
-    rehearsed = [room for room in usual if style.kept_in(room) and known >= {piece.category for piece in room.pieces}]
-    sets = [list(map(Example.of, each)) for each in ([*rooms, *varied], rehearsed) if each]
+    rehearsed = [
+        Example.of(room, style.broken_in(room)) for room in usual if known >= {p.category for p in room.pieces}
+    ]
+    sets = [each for each in ([Example.of(room) for room in (*rooms, *varied)], rehearsed) if each]
     left = max(budget.minutes - (time.perf_counter() - started) / 60, budget.minutes / 2)
     return train(model, sets, output, replace(budget, minutes=left), recipe, device, report)

@@ -25,8 +25,8 @@ def office(rng, yaw=None):
 def test_a_habit_is_found_despite_an_exception_and_holds_in_new_rooms(seed):
     rng = np.random.default_rng(seed)
     style = find_style([office(rng, 0), *(office(rng, 180) for _ in range(23))], [office(rng) for _ in range(120)])
-    assert np.mean([style.kept_in(office(rng, 180)) for _ in range(40)]) > 0.8
-    assert not any(style.kept_in(office(rng, 0)) for _ in range(20))
+    assert np.mean([style.broken_in(office(rng, 180)) for _ in range(40)]) < 0.2
+    assert all(style.broken_in(office(rng, 0)) for _ in range(20))
 
 
 def test_ordinary_rooms_and_too_few_rooms_show_no_habit():
