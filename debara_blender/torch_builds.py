@@ -62,6 +62,8 @@ def nvidia_gpu() -> tuple[float, int] | None:
 def install(parent: Parent, requirement: str, index: str | None, folder: str) -> Message:
     """Into `folder`/site. pip runs in this very process, so that nothing of it outlives Blender."""
     parent.last_words = partial(shutil.rmtree, folder, ignore_errors=True)
+    # A Python with no pip installed still carries its wheel, unless a Linux distribution took that out.
+    sys.path += map(str, Path(os.__file__).parent.glob("ensurepip/_bundled/pip-*.whl"))
     if not find_spec("pip"):
         raise DebaraError("This Blender's Python has no pip. Install your distribution's python3-pip")
     (scratch := Path(folder, "scratch")).mkdir(parents=True)

@@ -109,7 +109,7 @@ class LayoutJob(Job):
         raise NotImplementedError
 
     def steps(self, context: Context) -> Steps:
-        room = context.scene.debara.room
+        room = stored.active_room(context.scene)
         meant = room and room.session_uid
         for progress in worker.starting():
             yield progress

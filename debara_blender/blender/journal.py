@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import bpy
-from bpy.types import ID, Object, PropertyGroup, Scene
-from mathutils import Matrix
+from bpy.types import ID, Object, PropertyGroup, Scene, bpy_prop_array, bpy_prop_collection
+from mathutils import Euler, Matrix, Quaternion, Vector
 
 from .properties import is_room
 
@@ -48,7 +48,7 @@ class Journal:
     def roll_back(self) -> None:
         for obj, state in self._objects.items():
             for name, value in state.items():
-                if repr(_plain(obj, name)) != repr(value):  # a fingerprint tells 0.0 from -0.0
+                if repr(_copied(getattr(obj, name))) != repr(value):  # a fingerprint tells 0.0 from -0.0
                     setattr(obj, name, value)
         for block, values in self._settings.items():
             with suppress(ReferenceError):  # it was deleted meanwhile
@@ -61,7 +61,7 @@ class Journal:
 def touch(obj: Object) -> None:
     journal = _open[-1]
     if obj not in journal._objects:
-        journal._objects[obj] = {name: _plain(obj, name) for name in _OBJECT_STATE}
+        journal._objects[obj] = {name: _copied(getattr(obj, name)) for name in _OBJECT_STATE}
         journal._settings[obj] = _values(obj.debara)
 
 
@@ -74,18 +74,16 @@ def _blocks() -> set[ID]:
     return {block for kind in _KINDS for block in getattr(bpy.data, kind)}
 
 
-def _plain(owner: Object | PropertyGroup, name: str) -> Any:
-    """A property's value, as a copy."""
-    prop, value = owner.bl_rna.properties[name], getattr(owner, name)
-    if prop.type == "COLLECTION":
+def _copied(value: Any) -> Any:
+    if isinstance(value, bpy_prop_collection):
         return [_values(item) for item in value]
-    if getattr(prop, "is_array", False):
-        return value.copy() if isinstance(value, Matrix) else value[:]
-    return value
+    if isinstance(value, Matrix):
+        return value.copy()
+    return value[:] if isinstance(value, bpy_prop_array | Vector | Euler | Quaternion) else value
 
 
 def _values(group: PropertyGroup) -> dict[str, Any]:
-    return {name: _plain(group, name) for name in group.bl_rna.properties.keys() if name != "rna_type"}  # noqa: SIM118
+    return {name: _copied(getattr(group, name)) for name in ("name", *group.__annotations__)}
 
 
 def _restore(group: PropertyGroup, values: dict[str, Any]) -> None:

@@ -13,6 +13,7 @@ from support import BOX, WEIGHTS
 
 import debara_blender
 from debara_blender.blender import client, exchange, furnish, ownership, pieces, posing, processes, runs, variations
+from debara_blender.blender.actions import LayoutJob
 from debara_blender.blender.client import worker
 from debara_blender.blender.diagnostics import diagnostics
 from debara_blender.blender.folders import user_folder
@@ -181,6 +182,17 @@ def test_the_scene_changes_under_a_job(tmp_path, upheaval):
     }[upheaval]()
     before = everything()
     with pytest.raises(DebaraError, match="no room 'Room 2'" if upheaval == "delete" else "undone or replaced"):
+        run.advance()
+    assert everything() == before
+
+
+def test_the_room_is_deleted_while_the_worker_starts(bedroom):
+    worker.stop()
+    run = runs.Run(bpy.context, LayoutJob().steps(bpy.context))
+    assert "starting" in run.advance()
+    bpy.data.batch_remove([*active().objects, active()])
+    before = everything()
+    with pytest.raises(DebaraError, match="room was deleted"):
         run.advance()
     assert everything() == before
 
