@@ -58,7 +58,6 @@ class Job(Action):
     """
 
     _run = None  # closing a file browser cancels a job that never began
-    _timer = None
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         return self.execute(context) if bpy.app.background else self.begin(context)
@@ -66,8 +65,10 @@ class Job(Action):
     def begin(self, context: Context) -> set[str]:
         self._run = Run(context, self.steps(bpy.context))
         if (result := self._advance(context)) == {"RUNNING_MODAL"}:
-            self._timer = context.window_manager.event_timer_add(TICK, window=context.window)
-            context.window_manager.modal_handler_add(self)
+            manager = context.window_manager
+            self._run.at_end.callback(manager.event_timer_remove, manager.event_timer_add(TICK, window=context.window))
+            self._run.at_end.callback(_clear_status)
+            manager.modal_handler_add(self)
         return result
 
     def modal(self, context: Context, event: Event) -> set[str]:
@@ -82,10 +83,8 @@ class Job(Action):
         try:
             progress = self._run.advance()
         except Exception as error:
-            self.cancel(context)
             return self.refuse(error)
         if progress is None:
-            self.cancel(context)
             return self.finish(self._run.outcome)
         context.workspace.status_text_set(f"{progress}. Esc cancels")
         return {"RUNNING_MODAL"}
@@ -93,11 +92,13 @@ class Job(Action):
     def cancel(self, context: Context) -> None:
         if self._run:
             self._run.abandon()
-        if self._timer:
-            context.window_manager.event_timer_remove(self._timer)
-        redraw(context)
-        if context.workspace:
-            context.workspace.status_text_set(None)
+
+
+def _clear_status() -> None:
+    for window in bpy.context.window_manager.windows:
+        with bpy.context.temp_override(window=window):
+            window.workspace.status_text_set(None)
+    redraw(bpy.context)
 
 
 class LayoutJob(Job):

@@ -1,6 +1,7 @@
 """One click from start to end, however many steps it takes and whatever happens between them."""
 
 from collections.abc import Generator
+from contextlib import ExitStack
 
 import bpy
 from bpy.app.handlers import persistent
@@ -44,6 +45,8 @@ class Run:
         self._steps, self._journal = steps, journal.Journal(context.scene)
         self._began = _Upheavals.count, context.scene.session_uid
         self.outcome: Outcome | None = None
+        self.at_end = ExitStack()  # however it ends, even by the extension being disabled
+        self.at_end.callback(Run.unfinished.remove, self)
         Run.unfinished.add(self)
 
     def advance(self) -> str | None:
@@ -65,12 +68,12 @@ class Run:
             raise
 
     def _keep(self) -> None:
-        Run.unfinished.remove(self)
+        self.at_end.close()
         self._journal.commit()
 
     def abandon(self) -> None:
         if self in Run.unfinished:
-            Run.unfinished.remove(self)
+            self.at_end.close()
             self._steps.close()
             if self._began[0] == _Upheavals.count:
                 self._journal.roll_back()

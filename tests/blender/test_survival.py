@@ -203,8 +203,10 @@ def test_disabling_ends_the_job_and_the_worker_and_enabling_finds_the_rooms():
     before, process = everything(), worker.child.process
     run = runs.Run(bpy.context, DEBARA_OT_furnish_all.steps(SimpleNamespace(seed=0), bpy.context))
     run.advance()
+    run.at_end.callback((status := ["Furnishing"]).clear)
     debara_blender.unregister()
     assert process.poll() is not None
+    assert not status
     debara_blender.register()
     with pytest.raises(DebaraError, match="stopped"):
         run.advance()
