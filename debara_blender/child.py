@@ -3,6 +3,7 @@
 import json
 import os
 import queue
+import subprocess
 import threading
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -10,6 +11,7 @@ from typing import Any, NoReturn
 from .errors import DebaraError
 
 Message = dict[str, Any]
+NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # or on Windows each child would open a console
 MARK = "\x1edebara "  # starts a reply, so that nothing else that is printed can pass for one
 
 

@@ -13,7 +13,7 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from .child import Message, Parent
+from .child import NO_WINDOW, Message, Parent
 from .errors import DebaraError
 
 TORCH = "torch==2.13.0"
@@ -51,8 +51,7 @@ def nvidia_gpu() -> tuple[float, int] | None:
         return None
     query = [program, "--query-gpu=compute_cap,driver_version", "--format=csv,noheader"]
     try:
-        no_window = getattr(subprocess, "CREATE_NO_WINDOW", 0)
-        first = subprocess.check_output(query, text=True, timeout=10, creationflags=no_window).splitlines()[0]
+        first = subprocess.check_output(query, text=True, timeout=10, creationflags=NO_WINDOW).splitlines()[0]
         capability, driver = first.split(",")
         return float(capability), int(driver.split(".")[0])
     except (OSError, subprocess.SubprocessError, ValueError, IndexError):

@@ -112,9 +112,12 @@ def test_corpus_train_and_evaluate(run, tmp_path, capsys):
 
     with (tmp_path / "rooms.jsonl").open("a") as file:
         file.write('{"id": "bad", "floor": []}\n{broken\n')
+        lost = {"category": "sofa", "size": [2, 1, 1], "position": [2000, 1500, 0]}
+        file.write(json.dumps({"id": "mm", "floor": FLOOR, "objects": [lost]}))
     assert run("train rooms.jsonl -o a.safetensors --steps 1") == 0
     log = capsys.readouterr().err
     assert "Skipped rooms.jsonl, room 'bad'" in log
+    assert "room 'mm': its sofa is far outside it" in log
     assert "Skipped rooms.jsonl, line 6: broken JSON" in log
     assert all((tmp_path / f"a.{name}.png").read_bytes().startswith(b"\x89PNG") for name in ("loss", "samples"))
     assert run("train rooms.jsonl -o a.safetensors --steps 1 --from a.safetensors --alone") == 0

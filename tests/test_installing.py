@@ -144,7 +144,9 @@ input()
     with blender(FLOOR + learning, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         parent = psutil.Process(int(next(line for line in process.stdout if line.startswith("training")).split()[1]))
         helpers = parent.children(recursive=True)
-        assert {"engine.worker", "training.learner"} == {each.cmdline()[-1].split(".", 1)[1] for each in helpers}
+        assert {"engine.worker", "training.learner"} == {
+            each.cmdline()[-1].split(".", 1)[1] for each in helpers if "-m" in each.cmdline()
+        }
         parent.kill() if ending == "kill" else process.communicate("\n", 60)
     deadline = time.monotonic() + 8
     while helpers and time.monotonic() < deadline:

@@ -12,7 +12,7 @@ from ..child import Message
 from ..errors import DebaraError, about
 from ..layout import roomfile
 from ..library.index import digest
-from . import batches, properties, rooms
+from . import batches, properties, rooms, stored
 from .folders import user_folder
 from .journal import Journal
 
@@ -39,19 +39,19 @@ def _title(path: Path, version: int) -> str:
 
 def add(records: Sequence[roomfile.Record]) -> int:
     """Returns how many are new. A room is known by its content, so another layout of it is another example."""
-    paths = {folder() / f"{digest(_rounded(record))}.json": record for record in records}
+    paths = {folder() / f"{digest(_content(record))}.json": record for record in records}
     new = [path for path in paths if not path.exists()]
     for path in new:
         roomfile.write_records(path, [paths[path]])
     return len(new)
 
 
-def _rounded(record: roomfile.Record) -> object:
-    geometry = [
-        record["floor"],
-        sorted(json.dumps([p["category"], p["position"], p["yaw"]]) for p in record["objects"]),
-    ]
-    return json.loads(json.dumps(geometry), parse_float=lambda text: round(float(text), 3))
+def _content(record: roomfile.Record) -> str:
+    """Without its name, its locks and the order of its pieces."""
+    pieces = sorted(
+        json.dumps([piece[key] for key in ("category", "size", "position", "yaw")]) for piece in record["objects"]
+    )
+    return json.dumps([record["floor"], record["doors"], record["windows"], pieces])
 
 
 def in_this_file(context: Context, only_active: bool) -> Message:
@@ -74,9 +74,9 @@ def _all_rooms(context: Context) -> list[Collection]:
     try:
         rooms.find_all(context)
     except DebaraError:
-        if not rooms.rooms_of(context.scene):  # a drawn outline is a room that Find Rooms does not find
+        if not stored.rooms_of(context.scene):  # a drawn outline is a room that Find Rooms does not find
             raise
-    return rooms.rooms_of(context.scene)
+    return stored.rooms_of(context.scene)
 
 
 def _record(context: Context, room: Collection) -> roomfile.Record:

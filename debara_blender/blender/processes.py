@@ -12,7 +12,7 @@ from typing import IO, Any, Self
 
 import bpy
 
-from ..child import MARK, Message
+from ..child import MARK, NO_WINDOW, Message
 from ..errors import DebaraError
 
 PACKAGE = Path(__file__).parents[1]  # the folder's name is the package's name in a child
@@ -81,7 +81,7 @@ class Child:
                 stdout=subprocess.PIPE,
                 stderr=self._log,
                 env=os.environ | {variable: paths},
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                creationflags=NO_WINDOW,
             )
         except OSError as error:
             raise DebaraError(f"The {title} could not be started: {error.strerror}") from error

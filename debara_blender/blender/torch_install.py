@@ -5,6 +5,7 @@ import sys
 import time
 import uuid
 from collections.abc import Generator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ..errors import DebaraError
@@ -41,21 +42,23 @@ def install(builds: Sequence[Build]) -> Progress:
     for stale in torch_folder().glob("*/"):
         if stale / "site" not in torch_paths() and time.time() - stale.stat().st_mtime > ABANDONED:
             shutil.rmtree(stale, ignore_errors=True)
-    for build in builds:
-        folder = torch_folder() / uuid.uuid4().hex[:8]  # short, for Windows' limit on paths
-        try:
-            return (yield from _install(build, folder))
-        except _Unavailable:
-            if build is builds[-1]:
-                raise
-        finally:
-            if folder / "site" not in torch_paths():
-                shutil.rmtree(folder, ignore_errors=True)
-    raise AssertionError(builds)
+    for build in builds[:-1]:
+        with suppress(_Unavailable):
+            return (yield from _attempt(build))
+    return (yield from _attempt(builds[-1]))
 
 
 class _Unavailable(DebaraError):
     """pip could not get a build."""
+
+
+def _attempt(build: Build) -> Progress:
+    folder = torch_folder() / uuid.uuid4().hex[:8]  # short, for Windows' limit on paths
+    try:
+        return (yield from _install(build, folder))
+    finally:
+        if folder / "site" not in torch_paths():
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _install(build: Build, folder: Path) -> Progress:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..layout.boxes import Array, Boxes
+from ..layout.catalogue import MAIN
 from ..layout.checks import Checker
 from ..layout.faults import HARD, Fault
 from ..layout.plan import Plan
@@ -76,7 +77,7 @@ class Search:
         self._forgiven = prior.style.forgiven(roster)
         self.given = plan.boxes_of(roster.pieces)
         self.pool: list[Candidate] = []
-        self._main = roster.movable & (roster.importance >= min(7, roster.importance[roster.movable].max(initial=0)))
+        self._main = roster.movable & (roster.importance >= min(MAIN, roster.importance[roster.movable].max(initial=0)))
         sides = GOLDEN_ANGLE * (prior.seed % 1000) + np.arange(len(roster))
         self._whims = self._main * np.exp(1j * sides) / np.sqrt(max(1, self._main.sum()))
 

@@ -77,6 +77,7 @@ class Category:
         return self.name.replace("_", " ").title().replace("Tv", "TV")
 
 
+MAIN, MINOR = 7, 2  # importances: from which others are placed by a piece, and up to which it is an ornament
 BEDS = ("double_bed", "single_bed", "bunk_bed")
 SEATS = ("sofa", "armchair")
 _CHESTS = ("sideboard", "dresser", "console_table")

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .boxes import Array, Boxes, cast
+from .catalogue import MAIN, MINOR
 from .checks import Checker
 from .faults import HARD, Fault
 from .plan import Plan
@@ -25,7 +26,6 @@ MOST_HABITS = 2  # of a category
 EVIDENCE = 10  # nats; some hundred bounds are tried, and chance should pass none
 RARER = 0.3  # by this much must the usual rooms keep a habit less often
 MOSTLY = 0.6  # an artist who breaks a convention this often means to
-MAIN, MINOR = 7, 2  # importances: of pieces that others are placed by, and of those with no habits
 
 
 @dataclass(frozen=True)

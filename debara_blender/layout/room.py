@@ -68,6 +68,10 @@ class Room:
         pieces = tuple(piece for piece in self.pieces if piece.position and piece.size)
         if all(piece.kind.fixture for piece in pieces):
             raise DebaraError("it holds no furniture with a size and a position")
+        spans = [*((min(axis), max(axis)) for axis in zip(*self.floor, strict=True)), (0, self.height or 30)]
+        for piece in pieces:
+            if not all(low - 1 < at < high + 1 for at, (low, high) in zip(piece.position or (), spans, strict=True)):
+                raise DebaraError(f"its {piece.kind.label.lower()} is far outside it")
         return replace(self, pieces=pieces)
 
 

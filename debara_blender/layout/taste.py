@@ -3,7 +3,7 @@
 import numpy as np
 
 from .boxes import Array, Boxes
-from .catalogue import SEATS
+from .catalogue import MINOR, SEATS
 from .checks import Checker
 
 
@@ -16,7 +16,7 @@ def blemishes(checker: Checker, boxes: Boxes) -> Array:
     roster, spots = checker.roster, checker.plan.open_spots
     one_sided = ((checker.open_sides(boxes) < 2) & (roster.names == "double_bed")).sum(axis=1)
 
-    standing = roster.in_the_way(boxes) & (roster.importance > 2)
+    standing = roster.in_the_way(boxes) & (roster.importance > MINOR)
     to_furniture = np.where(standing[:, None], boxes[:, None].distance(spots.centre[:, None]), 5).min(axis=2)
     bare = np.average((to_furniture - 0.7).clip(0, 3), axis=1, weights=spots.width**2)
 

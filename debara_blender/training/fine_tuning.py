@@ -52,6 +52,7 @@ def fine_tune(
     rehearsed = [
         Example.of(room, style.broken_in(room)) for room in usual if known >= {p.category for p in room.pieces}
     ]
-    sets = [each for each in ([Example.of(room) for room in (*rooms, *varied)], rehearsed) if each]
+    own = [Example.of(room) for room in (*rooms, *varied)]
+    sets = [own, rehearsed] if rehearsed else [own]
     left = max(budget.minutes - (time.perf_counter() - started) / 60, budget.minutes / 2)
-    return train(model, sets, output, replace(budget, minutes=left), recipe, device, report)
+    return train(model, sets, output, replace(budget, minutes=left), recipe, device, report, own[: len(rooms)])

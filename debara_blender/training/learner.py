@@ -17,8 +17,10 @@ def learn(parent: Parent, rooms: str, output: str, minutes: float) -> Message:
     from .fine_tuning import FINE_TUNING, fine_tune
     from .run import Budget, GpuError, checkpoint_of
 
+    def report(share: float, loss: float) -> None:
+        parent.tell(progress=share)
+
     def run(device: str | None) -> None:
-        report = lambda share, _: parent.tell(progress=share)  # noqa: E731
         fine_tune(load_model(), examples, Path(output), Budget(minutes), FINE_TUNING, pick_device(device), report)
 
     notes = [f"Skipped {reason}." for reason in skipped]

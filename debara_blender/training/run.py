@@ -61,12 +61,14 @@ def train(
     recipe: Recipe,
     device: torch.device,
     report: Report = lambda progress, loss: None,
+    originals: Sequence[Example] = (),
 ) -> list[float]:
     """Train on the sets in equal shares, write the model, and return the loss of every step.
 
-    A run that was cut short goes on from its checkpoint when it is started again in the same way.
+    A run that was cut short goes on from its checkpoint when it is started again in the same way, whatever its
+    budget. It is known by its examples, or by the `originals` that those were made from.
     """
-    checkpoint, identity = checkpoint_of(output), _identity(model, sets, recipe)
+    checkpoint, identity = checkpoint_of(output), _identity(model, [originals] if originals else sets, recipe)
     with _on(device):
         trainer = Trainer(model.to(device), [Dataset(examples, model) for examples in sets], recipe)
     seconds, losses = 0.0, []

@@ -40,9 +40,8 @@ def _records(
             except DebaraError as error:
                 skip(DebaraError(f"{folder}: {error}"))
         return
-    for file in (
-        sorted(p for p in path.iterdir() if p.suffix.lower() in (".json", ".jsonl")) if path.is_dir() else [path]
-    ):
+    files = sorted(p for p in path.iterdir() if p.suffix.lower() in (".json", ".jsonl")) if path.is_dir() else [path]
+    for file in files:
         try:
             records = roomfile.read_records(file, skip if roomfile.holds_several(file) else None)
         except DebaraError as error:

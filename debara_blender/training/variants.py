@@ -7,6 +7,7 @@ import shapely
 from numpy.random import Generator
 
 from ..layout.boxes import Array, Boxes
+from ..layout.catalogue import MAIN, MINOR
 from ..layout.plan import Plan
 from ..layout.room import Opening, Room
 
@@ -18,7 +19,7 @@ MARGIN = 0.1  # between a seam and what it passes
 def variant_of(room: Room, rng: Generator) -> Room:
     """With some lesser pieces gone, and widened or narrowed at seams that cut no piece or door."""
     plan = Plan(room)
-    solid = [piece for piece in room.pieces if piece.kind.importance > 2]
+    solid = [piece for piece in room.pieces if piece.kind.importance > MINOR]
     whole = Boxes.join([plan.boxes_of(solid), plan.doors]).corners()
     corners = plan.to_local(np.array([complex(*corner) for corner in room.floor]))
     seams = [(axis, *_seam((corners / axis).real, (whole / axis).real, rng)) for axis in (1, 1j)]
@@ -35,7 +36,7 @@ def variant_of(room: Room, rng: Generator) -> Room:
     floor, holes = tuple(map(moved, room.floor)), tuple(tuple(map(moved, hole)) for hole in room.holes)
     if not shapely.Polygon(floor, holes).is_valid:
         return room
-    leading = min(7, max(piece.kind.importance for piece in room.pieces if not piece.kind.fixture))
+    leading = min(MAIN, max(piece.kind.importance for piece in room.pieces if not piece.kind.fixture))
     pieces = tuple(
         replace(piece, position=(*moved(piece.position), piece.position[2]))
         for piece in room.pieces

@@ -10,6 +10,7 @@ from debara_blender.engine.engine import Engine
 from debara_blender.evaluation.soundness import raw_sample
 from debara_blender.layout.room import Piece, Room
 from debara_blender.model.storage import load_model
+from debara_blender.training import run
 from debara_blender.training.corpus.rooms import make_room
 from debara_blender.training.fine_tuning import FINE_TUNING, fine_tune
 from debara_blender.training.run import Budget
@@ -42,3 +43,21 @@ def test_the_denoiser_itself_learns_a_habit_and_still_furnishes_other_rooms(engi
     tuned = Engine(tmp_path / "model", "cpu")
     assert off_centre(tuned) < 0.7 < off_centre(engine)
     assert_usable(BOX, tuned.generate(replace(BOX, room_type="bedroom")).pieces)
+
+
+def test_an_interrupted_fine_tuning_goes_on_with_another_length(tmp_path, monkeypatch):
+    def tune(steps, report):
+        rooms, recipe = [make_room(6, 0, "bathroom")], replace(FINE_TUNING, pieces=20)
+        return fine_tune(
+            load_model(), rooms, tmp_path / "model", Budget(steps=steps), recipe, torch.device("cpu"), report
+        )
+
+    def interrupt(share, loss):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(run, "CHECKPOINT_SECONDS", 0)
+    with pytest.raises(KeyboardInterrupt):
+        tune(20, interrupt)
+    shares = []
+    assert len(tune(2, lambda share, loss: shares.append(share))) == 2
+    assert shares == [0.5]
