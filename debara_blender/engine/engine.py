@@ -67,6 +67,7 @@ class Engine:
         self.model, self._weights = load_model(weights), weights
         try:
             self._denoise = replaying(self.model.to(self.device))
+            self._shipped = load_model().to(self.device) if self.model.style.habits else None
         except RuntimeError as error:
             self.leave_gpu(error)
 
@@ -105,7 +106,11 @@ class Engine:
         return _Job(self, room, seed).choose_among([[find_category(name).name for name in names] for names in lists])
 
     def prior(self, plan: Plan, seed: int) -> Prior:
-        return Prior(self.model, self._denoise, plan, seed)
+        prior = Prior(self.model, self._denoise, plan, seed)
+        if self._shipped and prior.style.habits:
+            prior.usual = Prior(self._shipped, self._shipped, plan, seed)
+            prior.usual.style = prior.style
+        return prior
 
 
 class _Job:

@@ -33,6 +33,7 @@ class Prior:
         self._plan, self._room = (torch.from_numpy(part)[None].to(self._device) for part in encode_plan(plan))
         self._generator = torch.Generator().manual_seed(seed)
         self.seed, self.style = seed, model.style
+        self.usual: Prior | None = None  # the shipped model, for a room that this one's habits do not suit
 
     def sample(self, starts: Sequence[Start], steps: int) -> list[Boxes]:
         """One batch through the denoiser for all the starts, which may have different lists."""

@@ -124,12 +124,25 @@ class Search:
 
     def repair(self, rounds: int, sigma: float = SIGMA_MAX) -> None:
         """Inpaint the faults of the best layouts until one has none. `sigma` bounds the noise."""
+        self._pursue_habits(rounds, sigma)
+        if usual := self.prior.usual:
+            self._mend(rounds // 2, sigma)
+            if not (rounds and self.best.faults.any()):
+                return
+            self.prior = usual  # a model with habits has unlearned the other ways, which this room may need
+            if sigma >= SIGMA_MAX:
+                self.sample(self.start())
+        self._mend(rounds, sigma)
+
+    def _pursue_habits(self, rounds: int, sigma: float) -> None:
         for spent in range(min(rounds, HABIT_ROUNDS) if any(each.unlike.any() for each in self.pool) else 0):
             if not self.best.cost:
                 return
             truest = sorted(self.pool, key=lambda candidate: candidate.unlike @ self.roster.importance)
             start = self.start(sigma) if truest[0].unlike.any() and sigma >= SIGMA_MAX and spent % 2 == 0 else None
             self.sample(start or self._second_tries(truest, sigma, spent // 3))
+
+    def _mend(self, rounds: int, sigma: float) -> None:
         stalled = 0
         for spent in range(rounds):
             if not self.best.faults.any() or (spent >= 3 and self.best.unusable.sum() > rounds - spent):

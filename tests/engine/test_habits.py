@@ -3,13 +3,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import BEDROOM, BOX
+from support import BEDROOM, BOX, assert_usable, footprint
 
 from debara_blender.engine.engine import Engine
 from debara_blender.layout.habits import Habit, Style, find_style
 from debara_blender.layout.room import Opening, Piece, Room
+from debara_blender.model.network import Config
 from debara_blender.model.storage import load_model, save_model
 from debara_blender.training.corpus.rooms import make_room
+from debara_blender.training.run import new_model
 
 
 def office(rng, yaw=None):
@@ -53,3 +55,20 @@ def test_a_models_habits_are_saved_with_it_and_choose_among_its_layouts(engine, 
         return sum(math.cos(math.radians(wardrobe.yaw)) > 0.9 for wardrobe in wardrobes)
 
     assert facing_the_door(styled) >= 10 > facing_the_door(engine)
+
+
+def test_a_room_that_a_style_cannot_furnish_goes_to_the_shipped_model(tmp_path):
+    def bedroom_by_an_untrained_model(style):
+        model = new_model(Config(), 0)
+        model.style = style
+        save_model(model, tmp_path / "model")
+        return Engine(tmp_path / "model", "cpu").generate(replace(BOX, pieces=BEDROOM)).pieces
+
+    def nightstands_at_the_bed(pieces):
+        bed, *stands = map(footprint, pieces[:3])
+        return all(bed.distance(stand) < 0.3 for stand in stands)
+
+    pieces = bedroom_by_an_untrained_model(Style((Habit("double_bed", "window alongside", 1, 0.9),)))
+    assert_usable(BOX, pieces)
+    assert nightstands_at_the_bed(pieces)
+    assert not nightstands_at_the_bed(bedroom_by_an_untrained_model(Style()))  # without habits, it answers for itself
