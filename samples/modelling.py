@@ -53,7 +53,7 @@ def floor_of(room: Room) -> Polygon:
     return Polygon(room.floor, room.holes)
 
 
-def reveal(opening: Opening, depth: float) -> Polygon:
+def reveal(opening: Opening, depth: float) -> BaseGeometry:
     return LineString([opening.start, opening.end]).buffer(depth, cap_style="flat")
 
 

@@ -22,8 +22,8 @@ LONG_WALL = 0.5  # a shorter stretch gives no direction to square up to
 HALL_WIDTH = 2.0  # a narrower part of a room is for passing through
 
 
-def simplified(outline: Polygon, tolerance: float) -> Polygon:
-    """It is valid, and starts at the same corner however it was drawn."""
+def simplified(outline: BaseGeometry, tolerance: float) -> Polygon:
+    """Its largest part, which is valid and starts at the same corner however it was drawn."""
     parts = shapely.get_parts(mended(outline.simplify(tolerance)))
     return cast(Polygon, max(parts, key=lambda part: part.area).normalize())
 
