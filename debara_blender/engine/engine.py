@@ -18,6 +18,7 @@ from ..layout.lists import guess_room_type, missing_from, propose_list
 from ..layout.plan import Plan
 from ..layout.room import VARIATIONS, Answer, Piece, Room
 from ..layout.roster import Roster
+from ..model.denoiser import Denoiser
 from ..model.device import gpu_failure, pick_device
 from ..model.replay import replaying
 from ..model.sampler import SIGMA_MAX
@@ -54,6 +55,11 @@ def _or_on_the_cpu(
     return guarded
 
 
+@functools.cache
+def _shipped_on(device: torch.device) -> Denoiser:
+    return load_model().to(device)
+
+
 class Engine:
     def __init__(self, weights: Path | None = None, device: str | None = None) -> None:
         # The tensors are small: a second thread gains nothing, and on a busy machine waiting for it costs seconds.
@@ -67,7 +73,6 @@ class Engine:
         self.model, self._weights = load_model(weights), weights
         try:
             self._denoise = replaying(self.model.to(self.device))
-            self._shipped = load_model().to(self.device) if self.model.style.habits else None
         except RuntimeError as error:
             self.leave_gpu(error)
 
@@ -107,8 +112,9 @@ class Engine:
 
     def prior(self, plan: Plan, seed: int) -> Prior:
         prior = Prior(self.model, self._denoise, plan, seed)
-        if self._shipped and prior.style.habits:
-            prior.usual = Prior(self._shipped, self._shipped, plan, seed)
+        if prior.style.habits:
+            shipped = _shipped_on(self.device)
+            prior.usual = Prior(shipped, shipped, plan, seed)
             prior.usual.style = prior.style
         return prior
 
