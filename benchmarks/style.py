@@ -81,6 +81,7 @@ def measure(habit: Habit, bench: Path, minutes: float) -> tuple[str, ...]:
     scorer, briefs = load_scorer(bench), [parse_room(record) for record in read_records(bench / "briefs.jsonl")]
     anywhere = list(islice(habit.rooms(NEW_SEED), NEW_ROOMS))
     possible = list(islice(filter(habit.kept, habit.rooms(NEW_SEED)), NEW_ROOMS))
+    real = list(filter(habit.applies, briefs))
     with tempfile.TemporaryDirectory() as scratch:
         rooms, model = Path(scratch, "rooms.jsonl"), Path(scratch, "model.safetensors")
         write_records(rooms, [room_record(r) for r in islice(filter(habit.kept, habit.rooms(EXAMPLE_SEED)), EXAMPLES)])
@@ -97,7 +98,7 @@ def measure(habit: Habit, bench: Path, minutes: float) -> tuple[str, ...]:
     return (
         habit.words,
         f"{seconds:.0f} s",
-        *(f"{habit.share_by(shipped, new)} → {habit.share_by(tuned, new)}" for new in (possible, anywhere)),
+        *(f"{habit.share_by(shipped, new)} → {habit.share_by(tuned, new)}" for new in (real, anywhere, possible)),
         habit.share_by(unranked, possible),
         f"{sensible}, in {median(answer.seconds for answer in answers):.2f} s",
     )
@@ -109,7 +110,15 @@ def main() -> None:
     parser.add_argument("--only", nargs="*", choices=HABITS, default=list(HABITS))
     parser.add_argument("--minutes", type=float, default=2)
     options = parser.parse_args()
-    heading = "habit", "took", "rooms that allow it", "any room", "weights alone", "briefs sensible"
+    heading = (
+        "habit",
+        "took",
+        "real plans",
+        "generated plans",
+        "those that allow it",
+        "weights alone",
+        "briefs sensible",
+    )
     print_table(heading, (measure(HABITS[name], options.shared / "bench", options.minutes) for name in options.only))
 
 
