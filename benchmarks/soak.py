@@ -10,14 +10,19 @@ import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr
+from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import bpy
+import numpy as np
+import shapely
 from bpy.types import Object
+from mathutils import Matrix, Vector
 
 ops = bpy.ops.debara
 MOVERS = ("rearrange", "follow", "variation")
+SEATS, TABLES = {"dining_chair", "office_chair", "stool"}, {"dining_table", "desk"}
 WARM_CALLS = 100  # by then the undo stack is full
 
 
@@ -28,14 +33,19 @@ class State(NamedTuple):
     visible: bool
 
 
+def world_of(obj: Object) -> Matrix:
+    """Blender keeps no world matrix for a disabled object."""
+    return world_of(obj.parent) @ obj.matrix_parent_inverse @ obj.matrix_basis if obj.parent else obj.matrix_basis
+
+
 def state_of(obj: Object) -> State:
-    pose = tuple(round(value, 3) + 0.0 for row in obj.matrix_world for value in row)
+    pose = tuple(round(value, 3) + 0.0 for row in world_of(obj) for value in row)
     return State(pose, obj.parent and obj.parent.name, len(obj.data.vertices) if obj.data else 0, obj.visible_get())
 
 
 def scene_state() -> dict[str, State]:
     bpy.context.view_layer.update()
-    return {obj.name: state_of(obj) for obj in bpy.context.scene.objects}
+    return {obj.name: state_of(obj) for obj in bpy.context.scene.objects if obj.name != "Spot"}
 
 
 def orphans() -> int:
@@ -58,10 +68,51 @@ def build_flat() -> None:
     """Two rooms, each with a doorway, and a sofa of the artist's own."""
     bpy.data.batch_remove([*bpy.data.objects, *bpy.data.meshes, *bpy.data.images])
     add_box("Floor", (10.4, 5.2, 0.1), (5, 2.4, -0.1), "fixed")
-    walls = [(0.2, 5.2, x, 2.4) for x in (-0.1, 10.1)] + [(10.4, 0.2, 5, 4.9), (0.2, 3.6, 5.6, 3)]
+    add_box("North Wall", (10.4, 0.2, 2.6), (5, 4.9, 0), "fixed")
+    walls = [(0.2, 5.2, x, 2.4) for x in (-0.1, 10.1)] + [(0.2, 3.6, 5.6, 3)]
     for width, depth, x, y in [*walls, (0.2, 0.3, 5.6, 0.15), (1, 0.2, 0.5, -0.1), (8.2, 0.2, 6.1, -0.1)]:
         add_box("Wall", (width, depth, 2.6), (x, y, 0), "fixed")
+    bpy.ops.object.empty_add(location=(5, -3, 2))
+    bpy.context.object.name = "Spot"
     add_box("Sofa", (2, 0.9, 0.8), (2.8, 4.3, 0), "placed")
+
+
+def recolour(obj: Object) -> None:
+    obj.data = obj.data.copy() if obj.data.users > 1 else obj.data
+    material = obj.data.materials[0] = obj.data.materials[0].copy()
+    material.diffuse_color = 1, 0, 0, 1
+
+
+def aim_at(obj: Object) -> None:
+    bpy.data.objects["Spot"].constraints.new("TRACK_TO").target = obj
+
+
+TWEAKS: list[Callable[[Object], object]] = [
+    recolour,
+    aim_at,
+    lambda obj: obj.__setitem__("price", 120),
+    lambda obj: obj.data.shade_smooth(),
+    lambda obj: setattr(obj, "visible_shadow", False),
+    lambda obj: obj.hide_set(True),
+    lambda obj: setattr(obj, "hide_viewport", True),
+]
+
+
+def overlaps() -> set[frozenset[tuple[str, tuple[float, ...]]]]:
+    """Pairs of things, each by its kind and pose, whose boxes share over 3 cm every way. Walls count too."""
+    boxes = {}
+    for obj in bpy.context.scene.objects:
+        if obj.type == "MESH" and obj.debara.mark != "rug":
+            corners = np.array([world_of(obj) @ Vector(corner) for corner in obj.bound_box])
+            footprint = shapely.MultiPoint(corners[:, :2]).convex_hull.buffer(-0.015)
+            boxes[obj.debara.mark or obj.name, state_of(obj).pose] = footprint, corners[:, 2].min(), corners[:, 2].max()
+    return {
+        frozenset((one, other))
+        for (one, (area, low, high)), (other, (other_area, other_low, other_high)) in combinations(boxes.items(), 2)
+        if min(high, other_high) - max(low, other_low) > 0.03
+        and area.intersects(other_area)
+        and not ({one[0], other[0]} & SEATS and {one[0], other[0]} & TABLES)
+    }
 
 
 class Soak:
@@ -73,6 +124,7 @@ class Soak:
     def __init__(self, seed: int) -> None:
         self.rng, self.breaches = random.Random(seed), list[str]()
         self.tally: Counter[str] = Counter()
+        self.ever_overlapping: set[frozenset] = set()
 
     def clicks(self) -> dict[str, Callable[[], dict[str, Any]]]:
         rng = self.rng
@@ -109,8 +161,10 @@ class Soak:
         for obj in scene.objects:
             obj.select_set(obj in chosen)
         bpy.context.view_layer.objects.active = obj = chosen[0] if chosen else None
-        act = rng.choice(["move", "remodel", "lock", "duplicate", "parent", "delete", *["only select"] * 5])
-        if sum(bool(thing.get("soak")) for thing in things) > 10:  # or soon there would be no room left
+        act = rng.choice(["move", "remodel", "lock", "duplicate", "parent", "delete", "tweak", *["only select"] * 5])
+        if rng.random() < 0.08:
+            self.move_the_wall()
+        elif sum(bool(thing.get("soak")) for thing in things) > 10:  # or soon there would be no room left
             self.delete([thing for thing in things if thing.name != "Sofa"])
         elif obj and not obj.get("soak") and act != "only select":
             obj["soak"] = {"lock": "fixed", "move": "placed"}.get(act, "kept")
@@ -121,6 +175,8 @@ class Soak:
                 obj.data.vertices[0].co.z += 0.001
             elif act == "lock":
                 obj.lock_location = obj.lock_rotation = (True,) * 3
+            elif act == "tweak":
+                rng.choice(TWEAKS)(obj)
             elif act == "delete":
                 self.delete([obj])
             else:
@@ -128,6 +184,10 @@ class Soak:
                 obj.users_collection[0].objects.link(other)
                 other.parent, other["soak"] = obj if act == "parent" else None, "kept"
         bpy.ops.ed.undo_push(message="Edit")
+
+    def move_the_wall(self) -> None:
+        wall = bpy.data.objects["North Wall"]
+        wall.location.y = 4.5 if wall.location.y > 4.7 else 4.9
 
     def delete(self, objects: list[Object]) -> None:
         meshes = {obj.data for obj in objects}
@@ -143,6 +203,8 @@ class Soak:
         if name in ("rearrange", "follow"):  # marked before the click, so that its redo has the mark too
             for key in (key for key in free if roles.get(key) == "placed"):
                 objects[key]["soak"] = "kept"
+        overlapping = overlaps()
+        self.ever_overlapping |= overlapping
         try:
             how = "EXEC_DEFAULT" if bpy.app.background else "INVOKE_DEFAULT"
             operator(how, True, **self.clicks()[name]())
@@ -157,6 +219,10 @@ class Soak:
         after = scene_state()
         if not done and after != before:
             self.breaches.append(f"{name} was refused, and changed the scene")
+        # The Original is the room as it was before a click, with the faults that the artist had left in it.
+        is_original = name == "variation" and done and not bpy.context.scene.debara.room.debara.shown
+        for pair in overlaps() - (self.ever_overlapping if is_original else overlapping):
+            self.breaches.append(f"{name} made {' and '.join(kind for kind, _ in pair)} overlap")
         for key, role in roles.items():
             may_move = name in MOVERS and key in free and role != "fixed" and (name, role) != ("variation", "placed")
             if key not in after or after[key][may_move:] != before[key][may_move:]:

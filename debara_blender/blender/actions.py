@@ -12,6 +12,7 @@ from bpy.types import Context, Event, Object
 from ..errors import DebaraError
 from . import journal, rooms, stored
 from .client import worker
+from .readings import LiveRoom
 from .reports import Outcome, explained
 from .runs import Run, Steps
 
@@ -106,7 +107,7 @@ class LayoutJob(Job):
 
     seed: IntProperty(name="Seed", description="The same seed gives the same layout", min=0, options={"SKIP_SAVE"})
 
-    def lay_out(self, context: Context, live: rooms.LiveRoom) -> Outcome:
+    def lay_out(self, context: Context, live: LiveRoom) -> Outcome:
         raise NotImplementedError
 
     def steps(self, context: Context) -> Steps:
@@ -116,7 +117,9 @@ class LayoutJob(Job):
             yield progress
             if meant and not any(each.session_uid == meant for each in stored.rooms_of(context.scene)):
                 raise DebaraError("The room was deleted while DeBaRA was starting")
-        outcome = self.lay_out(context, rooms.current(context))
+        live = rooms.current(context)
+        stored.require_in_sight(live.collection)
+        outcome = self.lay_out(context, live)
         context.scene.debara.next_seed = (self.seed + 1) % 2**31
         return outcome
 

@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import background, live, operators, overlay, panels, preferences, properties, runs
+from . import background, live, meshes, operators, overlay, panels, preferences, properties, runs
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (*operators.CLASSES, *panels.CLASSES, preferences.Preferences)
@@ -17,6 +17,7 @@ def register() -> None:
     properties.register()
     _register_classes()
     bpy.types.TOPBAR_MT_file_import.append(_import_menu)
+    meshes.start()
     runs.start()
     overlay.start()
     live.start()
@@ -27,6 +28,7 @@ def unregister() -> None:
     background.stop()
     live.stop()
     overlay.stop()
+    meshes.stop()
     bpy.types.TOPBAR_MT_file_import.remove(_import_menu)
     _unregister_classes()
     properties.unregister()

@@ -14,14 +14,15 @@ from ..layout.lists import guess_room_type
 from ..layout.plan import DOOR_HEIGHT
 from ..layout.room import Hold, Opening, Room
 from ..survey.shapes import Role
-from . import rooms, selection, stored
+from . import ownership, rooms, selection, stored
 from .furnish import write_list
 from .pieces import Maker, Placed
+from .readings import LiveRoom
 
 WINDOW_HEIGHT = 1.3
 
 
-def export_room(live: rooms.LiveRoom, path: Path) -> None:
+def export_room(live: LiveRoom, path: Path) -> None:
     record = roomfile.room_record(live.holding(live.reading.found))
     roomfile.write_records(path, [{"id": live.collection.name} | record])
 
@@ -43,6 +44,7 @@ def import_room(context: Context, path: Path) -> Collection:
     for piece in room.pieces:
         if piece.position:
             obj = maker.make(Placed(replace(piece, size=piece.size or piece.kind.typical_size)))
+            ownership.stamp(collection, [obj])
             obj.lock_location = [piece.pinned or piece.hold is Hold.POSITION] * 3
             obj.lock_rotation = [piece.pinned or piece.hold is Hold.YAW] * 3
             obj.debara.hint = piece.hold is Hold.ROUGHLY

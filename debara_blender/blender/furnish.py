@@ -12,10 +12,11 @@ from ..layout.room import VARIATIONS, Answer, Piece, Room
 from ..survey.contents import Found
 from . import styles, variations
 from .client import worker
+from .fitting import Fitter
 from .pieces import Maker, Placed, stand_ins
 from .properties import MOST_OF_A_KIND
+from .readings import LiveRoom
 from .reports import Outcome, counted
-from .rooms import LiveRoom
 
 REFIT = 0.25  # the strength at which a layout is denoised again for the true sizes of its models
 
@@ -49,7 +50,7 @@ def generate(context: Context, live: LiveRoom, proposal: Proposal) -> Outcome:
     settings.room_type = proposal.room_type or settings.room_type
     if proposal.new_list:
         write_list(live.collection, [*(found.piece for found in live.artists), *pieces], suggested=True)
-    return _outcome("Placed", live, made, proposal)
+    return _outcome(context, "Placed", live, made, proposal)
 
 
 def complete(context: Context, live: LiveRoom, seed: int) -> Outcome:
@@ -61,11 +62,11 @@ def complete(context: Context, live: LiveRoom, seed: int) -> Outcome:
     made = variations.offer_pieces(context, live, [], proposal.layouts)
     if proposal.new_list:
         write_list(live.collection, [*(found.piece for found in there), *pieces], live.collection.debara.suggested)
-    return _outcome("Added", live, made, proposal)
+    return _outcome(context, "Added", live, made, proposal)
 
 
-def _outcome(verb: str, live: LiveRoom, made: list[Object], proposal: Proposal) -> Outcome:
-    sentences = f"{verb} {counted(len(made), 'piece')}", stand_ins(live.collection, made)
+def _outcome(context: Context, verb: str, live: LiveRoom, made: list[Object], proposal: Proposal) -> Outcome:
+    sentences = f"{verb} {counted(len(made), 'piece')}", stand_ins(context.scene, live.collection, made)
     return Outcome(". ".join(filter(None, sentences)), proposal.problems)
 
 
@@ -90,7 +91,7 @@ def _ask(
     lists: Sequence[Sequence[str]] = (),
 ) -> Proposal:
     live.require_scale()
-    room, weights = live.holding(there), styles.weights_for(live.collection)
+    room, weights = live.to_furnish(there), styles.weights_for(live.collection)
     room = replace(room, room_type=(room_type or "").lower() or room.room_type)
     if lists:
         answer = worker.call("choose", room, weights, lists=lists, seed=seed)
@@ -100,9 +101,19 @@ def _ask(
     if live.collection.debara.display == "LIBRARY" and layouts[0]:
         layouts, more = _with_true_sizes(Maker(context.scene, live.collection), room, layouts[0], seed)
         problems += more if wanted else ()
+    layouts[0], left_out = _clear_of_the_building(Fitter(live, there), layouts[0], seed)
+    problems += tuple(f"{piece.kind.label} found no place clear of the building." for piece in left_out if wanted)
     if problems and not layouts[0]:
         raise DebaraError(" ".join(dict.fromkeys(problems)))
     return Proposal(layouts, tuple(dict.fromkeys(problems)), not wanted, room_type, answer.list_scores)
+
+
+def _clear_of_the_building(fitter: Fitter, layout: list[Placed], seed: int) -> tuple[list[Placed], list[Piece]]:
+    """The plan may have been misread, so the real triangles have the last word. Also returns what is left out."""
+    pieces = [placed.piece for placed in layout]
+    pieces = fitter.mend(pieces, fitter.cuts(pieces), seed)
+    kept = [replace(placed, piece=piece) for placed, piece in zip(layout, pieces, strict=True) if piece.position]
+    return kept, [piece for piece in pieces if not piece.position]
 
 
 def _added(room: Room, answer: Answer) -> list[list[Piece]]:

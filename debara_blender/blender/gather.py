@@ -1,165 +1,239 @@
-"""The scene's evaluated, world-space geometry as shapes."""
+"""The scene's evaluated, world-space geometry as shapes: all that is in one region, or an overview of the whole."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection as Many
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, cached_property, lru_cache
 
+import bpy
 import numpy as np
-import shapely
-from bpy.types import Context, Mesh, Object
-from mathutils import Matrix
+from bpy.types import Collection, Context, Object
 
 from ..errors import DebaraError
 from ..layout.boxes import Array
-from ..layout.catalogue import find_category
-from ..survey.shapes import Role, Shape
-from ..survey.soup import Soup
+from ..survey.names import named_opening
+from ..survey.shapes import Shape
+from . import journal
+from .descriptions import described, is_a_helper, is_glass
+from .meshes import CUBE, Copies, Geometry, geometry_of, instances_in, world_bounds
+from .posing import ancestors, world_matrix
+from .stored import is_in_sight, rooms_of
 
-MAX_TRIANGLES = 20_000_000
-Geometry = tuple[Array, Array]  # vertices and triangles
+MAX_TRIANGLES = 20_000_000  # in and around one room
+OVERVIEW_TRIANGLES = 300_000
+OVERVIEW_OBJECTS = 6000
+CROPPED_FROM = 20_000  # triangles; a smaller mesh is taken whole
+EVERYWHERE = np.array([[-np.inf] * 3, [np.inf] * 3])
 
-# Properties by which other add-ons say what an object is.
-_SIGNS = {
-    "IS_ENTRY_DOOR_BP": "door",
-    "IS_OPEN_DOORWAY": "door",
-    "archipack_door": "door",
-    "IS_WINDOW_BP": "window",
-    "archipack_window": "window",
-    "IS_WALL_BP": "wall",
-    "archipack_wall2": "wall",
-    "IS_FLOOR_BP": "floor",
-}
-_VOLUMES = ("IfcSpace", "IfcBuilding/", "IfcBuildingStorey/", "IfcStructural", "IfcOpening", "IfcAnnotation")
-_CUBE = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
+Parts = dict[Object, list[Copies]]
 
 
-def gather(context: Context, remembered: Iterable[Object] = ()) -> list[Shape]:
-    """Every visible object, and the remembered ones even while they are hidden. Keys are `name_full`."""
-    for obj in context.objects_in_mode or ():
-        obj.update_from_editmode()
-    objects = list(context.scene.objects)
-    hidden = [obj for obj in remembered if not obj.visible_get()]
-    parts = _visible_geometry(context) | _hidden_geometry(context, hidden)
-    cutters = {m.object for obj in objects for m in obj.modifiers if m.type == "BOOLEAN"}
-    shapes = []
-    for obj in objects:
-        shape = _described(obj)
-        own = parts.get(obj, [])
-        if shape.role and obj.type == "EMPTY" and not own and not obj.children and (obj.visible_get() or obj in hidden):
-            own = [_placed((_CUBE * obj.empty_display_size, shape.triangles), obj.matrix_world)]
-        if own and (shape.role or not (obj in cutters or _is_a_helper(obj))):
-            starts = np.cumsum([0, *(len(vertices) for vertices, _ in own)]) if len(own) > 1 else [0]
-            shape.vertices = np.concatenate([vertices for vertices, _ in own]) if len(own) > 1 else own[0][0]
-            shape.triangles = np.concatenate([t + start for (_, t), start in zip(own, starts, strict=False)])
-        shapes.append(shape)
-    return shapes
+class Inventory:
+    """Where the scene's objects are, from arrays that Blender fills in one go. It lasts for one reading."""
+
+    def __init__(self, context: Context) -> None:
+        for obj in context.objects_in_mode or ():
+            obj.update_from_editmode()
+        self._context, self._graph = context, context.evaluated_depsgraph_get()
+        self.left_out = False  # whether the last overview left out dense meshes
+        objects = context.scene.objects
+        self._objects, self._uids = list(objects), np.empty(len(objects), np.int32)
+        objects.foreach_get("session_uid", self._uids)
+        self._instances = instances_in(self._graph, objects, self._uids)
+
+        def column(name: str, *shape: int) -> Array:
+            values = np.empty(len(self._uids) * shape[0] * shape[1], np.float32)
+            objects.foreach_get(name, values)
+            return values.reshape(-1, *shape)
+
+        matrices = column("matrix_world", 4, 4).transpose(0, 2, 1)
+        # An object that was disabled or excluded when the file was opened has no world matrix yet.
+        for index in np.flatnonzero((matrices == np.eye(4)).all(axis=(1, 2))):
+            matrices[index] = world_matrix(self._objects[index])
+        self._bounds = world_bounds(column("bound_box", 8, 3), matrices)
+        for index in np.flatnonzero(np.isin(self._uids, list(self._instances.by_maker))):
+            made = [copies.bounds for copies in self._instances.by_maker[self._uids[index]]]
+            corners = np.concatenate([self._bounds[index, None], *made])
+            self._bounds[index] = corners[:, 0].min(axis=0), corners[:, 1].max(axis=0)
+
+    def present(self, objects: Many[Object | None]) -> list[Object]:
+        """A deleted object lives on for as long as a room points at it."""
+        there = np.isin([obj.session_uid if obj else 0 for obj in objects], self._uids)
+        return [obj for obj, is_there in zip(objects, there, strict=True) if obj and is_there]
+
+    def within(self, region: Array, remembered: Many[Object] = ()) -> tuple[list[Shape], dict[str, Object]]:
+        """What reaches into a region [2, 3], and the objects by the keys of the shapes.
+
+        The remembered objects count wherever they are, and as if they were visible.
+        """
+        near = [self._objects[index] for index in np.flatnonzero(_meets(self._bounds, region))]
+        remembered = set(remembered)
+        objects = {*near, *remembered} - journal.discarded()
+        objects = {obj for obj in objects if obj in remembered or obj.visible_get() or self._counts_unseen(obj)}
+        parts = self._parts(objects, remembered)
+        parts = {obj: [_cropped(copies, region) for copies in _inside(own, region)] for obj, own in parts.items()}
+        if sum(_triangles(copies) for own in parts.values() for copies in own) > MAX_TRIANGLES:
+            raise DebaraError(
+                f"Over {MAX_TRIANGLES // 10**6} million triangles are in and around this room. Hide its densest objects"
+            )
+        return _shapes(parts, remembered)
+
+    def overview(self, remembered: Many[Object] = (), budget: int = OVERVIEW_TRIANGLES) -> list[Shape]:
+        """Enough to find the rooms in: the large, plain meshes whole, and only the corners of dense ones."""
+        largest = np.argsort(-np.ptp(self._bounds, axis=1).max(axis=1), kind="stable")
+        visible = (obj for index in largest if (obj := self._objects[index]).visible_get())
+        objects = {obj for obj, _ in zip(visible, range(OVERVIEW_OBJECTS), strict=False)} - journal.discarded()
+        remembered = set(remembered)
+        meshes = {obj: obj.evaluated_get(self._graph).data for obj in objects - remembered if obj.type == "MESH"}
+        costs: dict[object, int] = {obj: len(mesh.loops) - 2 * len(mesh.polygons) for obj, mesh in meshes.items()}
+        sizes: dict[object, float] = {obj: max(obj.dimensions) for obj in meshes}
+        for obj in objects:
+            for copies in self._instances.by_maker.get(obj.session_uid, ()):
+                costs[copies], sizes[copies] = _triangles(copies), np.ptp(copies.bounds[0], axis=0).max()
+        dense, spent = set(), 0
+        for thing in sorted(costs, key=lambda thing: -(sizes[thing] ** 2) / (costs[thing] + 12)):
+            if spent > budget or costs[thing] > 5 * budget:
+                dense.add(thing)
+            else:
+                spent += costs[thing]
+        self.left_out = bool(dense)
+        return _shapes(self._parts(objects | remembered, remembered, dense), remembered)[0]
+
+    def _counts_unseen(self, obj: Object) -> bool:
+        """A hidden object is still where it stands, unless it is a spare, a model or part of another layout."""
+        library = self._context.scene.debara.collection
+        is_a_model = obj.session_uid in self._instances.sources or (library and obj.name in library.all_objects)
+        if obj.debara.token:
+            return not any(obj.name in room.objects for room in self._rooms_put_away)
+        return not (obj.hide_render or is_a_model)
+
+    @cached_property
+    def _rooms_put_away(self) -> list[Collection]:
+        active = self._context.scene.debara.room
+        return [room for room in rooms_of(self._context.scene) if room != active and not is_in_sight(room)]
+
+    def _parts(self, objects: set[Object], remembered: set[Object], dense: Many[object] = ()) -> Parts:
+        cutters = {modifier.object for obj in objects for modifier in obj.modifiers if modifier.type == "BOOLEAN"}
+        parts: Parts = {}
+        with _enabled(self._context, remembered):
+            for obj in objects:
+                own = parts[obj] = []
+                if (obj in cutters or is_a_helper(obj)) and not obj.debara.mark:
+                    continue
+                matrix = np.array(world_matrix(obj))[None]
+                if obj.type == "MESH" and (obj.instance_type == "NONE" or obj.show_instancer_for_viewport):
+                    geometry = _corners(obj.bound_box) if obj in dense else geometry_of(obj, self._graph)
+                    own += [Copies(geometry, matrix)] * bool(len(geometry.vertices))
+                if not obj.visible_get():
+                    own += self._unseen_instances(obj, matrix)
+                    continue
+                for copies in self._instances.by_maker.get(obj.session_uid, ()):
+                    own.append(
+                        Copies(_corners(copies.geometry.corners), copies.matrices) if copies in dense else copies
+                    )
+        return parts
+
+    def _unseen_instances(self, obj: Object, matrix: Array) -> Iterator[Copies]:
+        """Blender lists none for a hidden object."""
+        if obj.instance_type == "COLLECTION" and (collection := obj.instance_collection):
+            offset = np.eye(4)
+            offset[:3, 3] = -collection.instance_offset
+            for part in collection.all_objects:
+                place = matrix @ offset @ np.array(world_matrix(part))
+                if part.type == "MESH" and part.data.polygons and not part.hide_render:
+                    yield Copies(geometry_of(part, self._graph), place)
+                yield from self._unseen_instances(part, place)
 
 
-def _is_a_helper(obj: Object) -> bool:
-    return (obj.hide_render and obj.display_type in ("WIRE", "BOUNDS")) or obj.name.startswith(_VOLUMES)
+def gather(context: Context) -> list[Shape]:
+    """All of the scene."""
+    return Inventory(context).within(EVERYWHERE)[0]
 
 
-def _described(obj: Object) -> Shape:
-    data, collection, marks = obj.data, obj.instance_collection, obj.debara
-    keys = [*obj.keys(), *(data.keys() if data else ())]
-    names = [*(_SIGNS[key] for key in keys if key in _SIGNS), obj.name]
-    for block in (obj, collection):
-        if block and block.asset_data:
-            names.append(" ".join(tag.name for tag in block.asset_data.tags))
-    names += [block.name for block in (collection, data) if block]
-    shape = Shape(
-        obj.name_full, tuple(names), obj.parent and obj.parent.name_full, heading=heading_of(obj.matrix_world)
-    )
-    if mark := marks.mark:
-        shape.role = Role.__members__.get(mark)
-        shape.category = None if shape.role else find_category(mark).name
-    shape.turn = marks.turn if marks.has_turn else None
-    return shape
-
-
-def heading_of(matrix: Matrix) -> complex:
-    """Where an object's X axis points from above; its Y axis, if X stands upright. Mirroring keeps the front."""
-    (xx, yx, *_), (xy, yy, *_) = matrix[0], matrix[1]
-    along, across = complex(xx, xy), complex(yx, yy)
-    heading = along if abs(along) > 1e-3 * abs(across) else across
-    return heading / abs(heading) * (-1 if (along.conjugate() * across).imag < -1e-12 else 1) if heading else 1
-
-
-def _visible_geometry(context: Context) -> dict[Object, list[Geometry]]:
-    """Instances belong to the object that makes them. Curves and text arrive here as instanced meshes."""
-    parts: dict[Object, list[Geometry]] = defaultdict(list)
-    meshes, total = {}, 0
-    for instance in context.evaluated_depsgraph_get().object_instances:
-        obj = instance.object
-        if obj.type != "MESH" or not (instance.is_instance or instance.show_self):
-            continue
-        mesh = obj.data
-        if (key := mesh.as_pointer()) not in meshes:
-            meshes[key] = mesh_arrays(obj.to_mesh() if obj.mode == "EDIT" else mesh)
-        if count := len(meshes[key][1]):
-            if (total := total + count) > MAX_TRIANGLES:
-                raise DebaraError(
-                    f"Over {MAX_TRIANGLES // 10**6} million triangles are visible. Hide scattered or dense objects"
-                )
-            parts[(instance.parent or obj).original].append(_placed(meshes[key], instance.matrix_world))
-    return parts
-
-
-def _hidden_geometry(context: Context, objects: list[Object]) -> dict[Object, list[Geometry]]:
+@contextmanager
+def _enabled(context: Context, objects: Many[Object]) -> Iterator[None]:
     """Blender applies no modifiers to a disabled object, so each is enabled for the moment."""
     disabled = [obj for obj in objects if obj.hide_viewport and obj.modifiers and not obj.library]
     try:
         for obj in disabled:
             obj.hide_viewport = False
-        graph = context.evaluated_depsgraph_get()
-        evaluated = {obj: obj.evaluated_get(graph) for obj in objects if obj.type == "MESH"}
-        return {obj: [_placed(mesh_arrays(live.data), live.matrix_world)] for obj, live in evaluated.items()}
+        context.evaluated_depsgraph_get()
+        yield
     finally:
         for obj in disabled:
             obj.hide_viewport = True
 
 
-def mesh_arrays(mesh: Mesh) -> Geometry:
-    if not len(triangles := mesh.loop_triangles):
-        return np.empty((0, 3)), np.empty((0, 3), np.int32)
-    vertices = np.empty(3 * len(mesh.vertices), np.float32)
-    corners, loops = np.empty(len(mesh.loops), np.int32), np.empty(3 * len(triangles), np.int32)
-    # These three are stored as plain arrays, which Blender copies many times faster than `co` or `vertices`.
-    mesh.attributes["position"].data.foreach_get("vector", vertices)
-    mesh.attributes[".corner_vert"].data.foreach_get("value", corners)
-    triangles.foreach_get("loops", loops)
-    return vertices.reshape(-1, 3), corners[loops].reshape(-1, 3)
+def _corners(points: object) -> Geometry:
+    return Geometry(np.array(points, np.float32), np.empty((0, 3), np.int32), np.empty(0, np.int32), [""])
 
 
-def _placed(geometry: Geometry, matrix: Matrix) -> Geometry:
-    transform = np.array(matrix)
-    return geometry[0] @ transform[:3, :3].T + transform[:3, 3], geometry[1]
+def _triangles(copies: Copies) -> int:
+    return len(copies.geometry.triangles) * len(copies.matrices)
 
 
-def drawn_outline(obj: Object | None) -> tuple[shapely.Polygon, float] | None:
-    """The outline and the level that a closed curve gives, or some but not all of a mesh's faces in Edit Mode."""
-    if obj and obj.type == "CURVE" and any(spline.use_cyclic_u for spline in obj.data.splines):
-        mesh = obj.to_mesh()
-        vertices = np.array([obj.matrix_world @ vertex.co for vertex in mesh.vertices]).reshape(-1, 3)
-        edges = shapely.linestrings(vertices[np.array([edge.vertices[:] for edge in mesh.edges])][..., :2])
-        obj.to_mesh_clear()
-        area, level = (
-            shapely.union_all(shapely.get_parts(shapely.polygonize([shapely.union_all(edges)]))),
-            vertices[:, 2].min(),
-        )
-    elif obj and obj.type == "MESH" and obj.mode == "EDIT":
-        obj.update_from_editmode()
-        mesh = obj.to_mesh()
-        chosen, faces = np.empty(len(mesh.polygons), bool), np.empty(len(mesh.loop_triangles), np.int32)
-        mesh.polygons.foreach_get("select", chosen)
-        mesh.loop_triangle_polygons.foreach_get("value", faces)
-        vertices, triangles = _placed(mesh_arrays(mesh), obj.matrix_world)
-        obj.to_mesh_clear()
-        soup = Soup([Shape("", vertices=vertices, triangles=triangles[chosen[faces]])], 1.0)
-        if chosen.all() or not len(soup.flat):
-            return None
-        level = soup.levels(0.5, 0.03)[0]
-        area = soup.shadow(soup.lying_at(level))
-    else:
-        return None
-    largest = max(shapely.get_parts(area), key=lambda part: part.area, default=None)
-    return (largest.simplify(0.001), float(level)) if largest and largest.area else None
+def _meets(bounds: Array, region: Array) -> Array:
+    return ((bounds[:, 1] >= region[0]) & (bounds[:, 0] <= region[1])).all(axis=1)
+
+
+def _inside(parts: list[Copies], region: Array) -> list[Copies]:
+    """Of a scatter, only the copies in the region."""
+    near = [(copies, len(copies.matrices) == 1 or _meets(copies.bounds, region)) for copies in parts]
+    return [c if np.all(kept) else Copies(c.geometry, c.matrices[kept]) for c, kept in near if np.any(kept)]
+
+
+def _cropped(copies: Copies, region: Array) -> Copies:
+    """Of one large mesh, such as a terrain or a whole house, only the triangles in the region."""
+    if len(copies.geometry.triangles) < CROPPED_FROM or len(copies.matrices) > 1:
+        return copies
+    if (np.ptp(copies.bounds[0], axis=0) <= region[1] - region[0]).all():
+        return copies
+    return Copies(_crop(copies.geometry, copies.matrices.tobytes(), region.tobytes()), copies.matrices)
+
+
+@lru_cache(32)
+def _crop(geometry: Geometry, matrix: bytes, region: bytes) -> Geometry:
+    transform, (low, high) = np.frombuffer(matrix).reshape(4, 4).astype(np.float32), np.frombuffer(region).reshape(2, 3)
+    world = geometry.vertices @ transform[:3, :3].T + transform[:3, 3]
+    # A bit for each side of the region that a vertex lies beyond. A triangle is out if its three share one.
+    beyond = np.packbits(np.hstack([world < low, world > high]), axis=1)[:, 0][geometry.triangles]
+    kept = beyond[:, 0] & beyond[:, 1] & beyond[:, 2] == 0
+    used, triangles = np.unique(geometry.triangles[kept], return_inverse=True)
+    triangles = triangles.reshape(-1, 3).astype(np.int32)
+    return Geometry(geometry.vertices[used], triangles, geometry.slots[kept], geometry.materials)
+
+
+def _shapes(parts: Parts, remembered: set[Object]) -> tuple[list[Shape], dict[str, Object]]:
+    """With the ancestors, whose names may say what their children are."""
+    objects = {obj.name_full: obj for each in parts for obj in (each, *ancestors(each))}
+    clear = cache(lambda name: bool((material := bpy.data.materials.get(name)) and is_glass(material)))
+    shapes, parents = [], {obj.parent for obj in objects.values()}
+    for key in sorted(objects):
+        obj = objects[key]
+        shape, own = described(obj), parts.get(obj, [])
+        shape.hidden = not (obj in remembered or obj.visible_get())
+        if shape.role and obj.type == "EMPTY" and obj in parts and not own and obj not in parents:
+            own = [Copies(_corners(CUBE * obj.empty_display_size), np.array(world_matrix(obj))[None])]
+        # Bare edges are guides, unless they draw a door.
+        says_what_it_is = shape.role or named_opening(shape.names)
+        if own := [each for each in own if _triangles(each) or says_what_it_is or len(each.geometry.vertices) == 8]:
+            glass = [np.array([clear(name) for name in each.geometry.materials]) for each in own]
+            _fill(shape, own, glass)
+        shapes.append(shape)
+    return shapes, objects
+
+
+def _fill(shape: Shape, parts: list[Copies], glass: list[Array]) -> None:
+    vertices, triangles, panes, count = [], [], [], 0
+    for copies, clear_slots in zip(parts, glass, strict=True):
+        geometry, matrices = copies.geometry, copies.matrices
+        placed = geometry.vertices @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]
+        starts = count + len(geometry.vertices) * np.arange(len(matrices))
+        vertices.append(placed.reshape(-1, 3))
+        triangles.append((geometry.triangles + starts[:, None, None]).reshape(-1, 3))
+        panes.append(np.tile(clear_slots[geometry.slots], len(matrices)))
+        count += len(vertices[-1])
+    shape.vertices, shape.triangles, shape.glass = map(np.concatenate, (vertices, triangles, panes))
+    shape.digest = hash(
+        tuple((c.geometry.digest, c.matrices.tobytes(), g.tobytes()) for c, g in zip(parts, glass, strict=True))
+    )

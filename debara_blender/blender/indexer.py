@@ -15,7 +15,7 @@ from ..survey.measure import face_front, measure
 from ..survey.names import named_categories
 from ..survey.shapes import Shape
 from .batches import serve
-from .gather import mesh_arrays
+from .meshes import mesh_arrays
 
 Model = tuple[str, tuple[str, ...], list[Object]]  # its name in the file, the names that say what it is, its objects
 

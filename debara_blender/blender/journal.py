@@ -1,15 +1,15 @@
 """All or nothing: what an operator changes in the file is written down, and put back if the operator fails.
 
 New data and the settings of the scene and its rooms are covered unasked. Code that changes an existing object calls
-`touch` first, and code that removes something does so through `later`.
+`touch` first, and code that removes something does so through `discard` or `later`.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
 import bpy
-from bpy.types import ID, Object, PropertyGroup, Scene, bpy_prop_array, bpy_prop_collection
+from bpy.types import ID, Mesh, Object, PropertyGroup, Scene, bpy_prop_array, bpy_prop_collection
 from mathutils import Euler, Matrix, Quaternion, Vector
 
 from .properties import is_room
@@ -24,11 +24,12 @@ _open: list["Journal"] = []
 
 class Journal:
     def __init__(self, scene: Scene) -> None:
-        rooms = [room for room in scene.collection.children_recursive if is_room(None, room)]
+        rooms = [room for room in scene.collection.children_recursive if is_room(room, room.debara.merged)]
         self._settings = {block: _values(block.debara) for block in (*rooms, scene)}
         self._objects: dict[Object, dict[str, Any]] = {}
         self._new: set[ID] = set()
         self._deferred: list[Callable[[], None]] = []
+        self._discarded: set[Object] = set()
 
     @contextmanager
     def recording(self) -> Iterator[None]:
@@ -42,6 +43,9 @@ class Journal:
             self._new |= _blocks() - known
 
     def commit(self) -> None:
+        meshes = {obj.data for obj in self._discarded}
+        bpy.data.batch_remove(self._discarded)
+        remove_unused(meshes)
         for action in self._deferred:
             action()
 
@@ -59,10 +63,23 @@ class Journal:
 
 
 def touch(obj: Object) -> None:
-    journal = _open[-1]
-    if obj not in journal._objects:
+    if _open and obj not in (journal := _open[-1])._objects:  # a reading between clicks has no journal
         journal._objects[obj] = {name: _copied(getattr(obj, name)) for name in _OBJECT_STATE}
         journal._settings[obj] = _values(obj.debara)
+
+
+def discard(objects: Iterable[Object]) -> None:
+    """They are removed once the operator has succeeded, and no reading sees them meanwhile."""
+    _open[-1]._discarded.update(objects)
+
+
+def discarded() -> set[Object]:
+    return _open[-1]._discarded if _open else set()
+
+
+def remove_unused(meshes: Iterable[Mesh]) -> None:
+    """A library's meshes stay for the next click; Blender drops them on saving if nothing shows them."""
+    bpy.data.batch_remove([mesh for mesh in meshes if not (mesh.users or mesh.get("debara_asset"))])
 
 
 def later(action: Callable[[], None]) -> None:

@@ -15,8 +15,8 @@ from ..errors import DebaraError
 from ..files import write_json
 from ..library.index import SUFFIXES, VERSION, Asset, Library, asset_from, classified, digest
 from .batches import each_file, files_in
+from .fingerprints import mesh_fingerprint
 from .folders import user_folder
-from .ownership import mesh_fingerprint
 
 
 def library_of(scene: Scene) -> Library:

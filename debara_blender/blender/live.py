@@ -9,7 +9,7 @@ from bpy.types import Depsgraph, Object, Scene
 
 from ..errors import DebaraError
 from ..survey.building import forget_buildings
-from . import rooms, selection
+from . import rooms, selection, stored
 from .actions import redraw
 from .client import worker
 
@@ -40,6 +40,8 @@ def _await_worker() -> float | None:
 
 @persistent
 def _on_update(scene: Scene, graph: Depsgraph) -> None:
+    if graph.id_type_updated("COLLECTION"):
+        _drop_findings_of_the_deleted(scene)
     if not _State.panel_used or not scene.debara.room:
         return
     selection.follow(bpy.context)
@@ -52,6 +54,14 @@ def _on_update(scene: Scene, graph: Depsgraph) -> None:
         if bpy.app.timers.is_registered(_reread):
             bpy.app.timers.unregister(_reread)
         bpy.app.timers.register(_reread, first_interval=PAUSE)
+
+
+def _drop_findings_of_the_deleted(scene: Scene) -> None:
+    """At once, and in every room: reading one again can wait, or take too long."""
+    for findings in (room.debara.findings for room in stored.rooms_of(scene)):
+        for index in reversed(range(len(findings))):
+            if findings[index].object_name not in scene.objects:
+                findings.remove(index)
 
 
 def _reread() -> float | None:

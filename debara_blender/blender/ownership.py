@@ -1,13 +1,19 @@
-"""Whose objects are they? A generated piece is ours to replace only while it is exactly as we left it."""
+"""Whose objects are they? A generated piece is ours to replace only while it provably is as we left it."""
 
-import re
 import uuid
-import zlib
 from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
 
 import bpy
-import numpy as np
-from bpy.types import Collection, Mesh, Object
+from bpy.types import ID, Collection, Object, Scene
+
+from .fingerprints import changes, checksum, mesh_fingerprint, stem
+from .stored import note_places
+
+STAMP_VERSION = 2
+# These make a piece the artist's for as long as they are set.
+HOLDS = {"lock_location", "lock_rotation", "lock_scale", "hide_select", "hide_viewport"}
 
 
 def is_locked(obj: Object) -> bool:
@@ -26,34 +32,49 @@ def why_immovable(obj: Object) -> str | None:
     return None
 
 
-def stamp(obj: Object) -> None:
-    """Record a generated piece as it is now."""
-    obj.debara.token = obj.debara.token or uuid.uuid4().hex
-    obj.debara.fingerprint, obj.debara.mesh_fingerprint = _fingerprint(obj), mesh_fingerprint(obj.data)
+class _Inspector:
+    """Looks once at each mesh and material, however many pieces share it."""
+
+    def __init__(self) -> None:
+        self.mesh = cache(mesh_fingerprint)
+        self._material = cache(lambda material: material and checksum(changes(material)))
+
+    def piece(self, obj: Object) -> str:
+        marks = obj.debara
+        names = stem(obj.name), stem(obj.data.name)
+        materials = [self._material(material) for material in obj.data.materials]
+        settings = {path: value for path, value in changes(obj).items() if path not in HOLDS}
+        return checksum((settings, names, (marks.mark, marks.turn, marks.asset, marks.hint), materials))
+
+
+def stamp(room: Collection, pieces: Iterable[Object]) -> None:
+    """Record generated pieces as they are now."""
+    inspector, pieces = _Inspector(), list(pieces)
+    for obj in pieces:
+        marks = obj.debara
+        marks.token, marks.stamp_version = marks.token or uuid.uuid4().hex, STAMP_VERSION
+        marks.fingerprint, marks.mesh_fingerprint = inspector.piece(obj), inspector.mesh(obj.data)
+    note_places(room, pieces)
+
+
+def generated(room: Collection) -> list[Object]:
+    return [obj for obj in room.objects if obj.type == "MESH" and obj.debara.token]
 
 
 def untouched(room: Collection) -> list[Object]:
-    """The room's generated pieces that the artist has not moved, edited, duplicated, locked or given a child."""
-    pieces = [obj for obj in room.objects if obj.debara.token and obj.type == "MESH"]
-    if not pieces:
-        return []
-    # Duplicating a whole room, its scene, or appending it twice, makes two rooms that each still own their pieces.
-    twins = [
-        c for c in bpy.data.collections if c != room and c.debara.lineage and c.debara.lineage == room.debara.lineage
-    ]
-    elsewhere = {obj for twin in twins for obj in twin.objects} - set(pieces)
-    copies = Counter(obj.debara.token for obj in bpy.data.objects if obj.users and obj not in elsewhere)
-    parents = {obj.parent for obj in bpy.data.objects}
-    return [
+    """The room's generated pieces that are in sight, exactly as they were stamped, and referred to by nothing."""
+    pieces, inspector = generated(room), _Inspector()
+    copies = Counter(obj.debara.token for obj in pieces)
+    unchanged = [
         obj
         for obj in pieces
         if copies[obj.debara.token] == 1
-        and obj not in parents
-        and len(obj.users_collection) == 1
-        and not (why_immovable(obj) or is_locked(obj) or any(obj.lock_scale) or obj.hide_select)
-        and obj.debara.fingerprint == _fingerprint(obj)
-        and not is_remodelled(obj)
+        and not (obj.library or obj.data.is_editmode or _is_hidden(obj))
+        and not (is_locked(obj) or any(obj.lock_scale) or obj.hide_select)
+        and obj.debara.fingerprint == inspector.piece(obj)
+        and obj.debara.mesh_fingerprint == inspector.mesh(obj.data)
     ]
+    return _unreferenced(room, unchanged) if unchanged else []
 
 
 def is_remodelled(obj: Object) -> bool:
@@ -61,36 +82,30 @@ def is_remodelled(obj: Object) -> bool:
     return obj.type != "MESH" or obj.data.is_editmode or obj.debara.mesh_fingerprint != mesh_fingerprint(obj.data)
 
 
-# Fingerprints must come out the same after saving and in other versions of Blender, so they read only plain values.
+def _is_hidden(obj: Object) -> bool:
+    layers = bpy.context.scene.view_layers
+    return not obj.visible_get() or (len(layers) > 1 and any(obj.hide_get(view_layer=layer) for layer in layers))
 
 
-def mesh_fingerprint(mesh: Mesh) -> str:
-    positions, slots = np.empty(3 * len(mesh.vertices), np.float32), np.zeros(len(mesh.polygons), np.int32)
-    mesh.vertices.foreach_get("co", positions)
-    if attribute := mesh.attributes.get("material_index"):
-        attribute.data.foreach_get("value", slots)
-    materials = [material and _stem(material.name) for material in mesh.materials]
-    facts = materials, len(mesh.edges), len(mesh.uv_layers), len(mesh.color_attributes), bool(mesh.shape_keys)
-    return _checksum(positions.tobytes() + slots.tobytes(), facts)
+def _unreferenced(room: Collection, pieces: Sequence[Object]) -> list[Object]:
+    """A scene refers to all its objects, so its own pointers are told by the count of users, and looked for."""
+    users = bpy.data.user_map(subset=pieces)
+    rooms_own = Counter(entry.object for entry in room.debara.moved)
+    scenes = {user for each in users.values() for user in each if isinstance(user, Scene)}
+    targets = {target for scene in scenes for target in _targets_of(scene)}
+
+    def is_theirs(user: ID) -> bool:
+        return user != room and not isinstance(user, Scene | bpy.types.Screen | bpy.types.WindowManager)
+
+    return [
+        obj
+        for obj in pieces
+        if obj.users == 1 + rooms_own[obj] and obj not in targets and not any(map(is_theirs, users[obj]))
+    ]
 
 
-def _fingerprint(obj: Object) -> str:
-    marks = obj.debara
-    pose = np.array(
-        [*obj.location, *obj.rotation_euler, *obj.scale, *obj.delta_location, *obj.rotation_quaternion], np.float32
-    )
-    facts = (
-        (_stem(obj.name), marks.mark, marks.turn, marks.asset, marks.hint),
-        [slot.link for slot in obj.material_slots],
-        (len(obj.modifiers), len(obj.vertex_groups), bool(obj.parent), bool(obj.asset_data)),
-    )
-    return _checksum(pose.tobytes(), facts)
-
-
-def _stem(name: str) -> str:
-    """Without the number that Blender adds to make a name unique."""
-    return re.sub(r"\.\d+$", "", name)
-
-
-def _checksum(numbers: bytes, facts: object) -> str:
-    return f"{zlib.crc32(repr(facts).encode(), zlib.crc32(numbers)):08x}"
+def _targets_of(scene: Scene) -> list[ID]:
+    drivers = scene.animation_data.drivers if scene.animation_data else ()
+    driving = [target.id for curve in drivers for variable in curve.driver.variables for target in variable.targets]
+    keyed = [path.id for keying_set in scene.keying_sets for path in keying_set.paths]
+    return [scene.camera, *(marker.camera for marker in scene.timeline_markers), *driving, *keyed]

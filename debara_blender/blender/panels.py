@@ -204,7 +204,9 @@ class DEBARA_PT_furniture(_Section, Panel):
             row = layout.row(align=True)
             row.operator("debara.swap", text="Swap")
             row.operator("debara.correct_model", text="Correct…")
-            paragraph(layout, context, stand_ins(scene.room, scene.room.objects))
+            artists = {seen.object_name for seen in settings.seen}
+            ours = [obj for obj in scene.room.objects if obj.name not in artists]
+            paragraph(layout, context, stand_ins(context.scene, scene.room, ours))
 
 
 class DEBARA_PT_selection(_Section, Panel):

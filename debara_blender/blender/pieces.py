@@ -6,15 +6,18 @@ from dataclasses import dataclass, replace
 
 import bpy
 import numpy as np
-from bpy.types import Collection, Material, Mesh, Object, Scene
+from bpy.types import Collection, Mesh, Object, Scene
 
 from ..furniture.models import built_in, proxy_box
-from ..furniture.palettes import finish_of, material_name
 from ..layout.catalogue import CATALOGUE, Size
+from ..layout.groups import resized
+from ..layout.plan import Plan
 from ..layout.room import Piece
 from ..library.index import Asset
 from . import journal, ownership
 from .library import library_of, mesh_of
+from .meshes import mesh_arrays
+from .modelling import mesh_from, roles_of, shared_material
 
 
 @dataclass(frozen=True)
@@ -63,17 +66,30 @@ class Maker:
             asset,
         )
         self.room.objects.link(obj)
-        ownership.stamp(obj)
+        if (view := bpy.context.space_data) and view.type == "VIEW_3D" and view.local_view:
+            bpy.context.view_layer.update()
+            obj.local_view_set(view, True)
         return obj
+
+    def at_true_size(self, plan: Plan, layout: list[Placed]) -> list[Placed]:
+        """A layout that was made for other models, with the sizes of those that it would show now."""
+        assets = [self.asset_for(p.piece.category, p.piece.size or (1, 1, 1), p.asset) for p in layout]
+        if not any(assets):
+            return layout
+        sizes = [asset.size if asset else p.piece.size or (1, 1, 1) for p, asset in zip(layout, assets, strict=True)]
+        pieces = resized(plan, [placed.piece for placed in layout], sizes)
+        keys = [asset.key if asset else placed.asset for placed, asset in zip(layout, assets, strict=True)]
+        return [Placed(piece, placed.slot, key) for piece, placed, key in zip(pieces, layout, keys, strict=True)]
 
     def dress(self, obj: Object, key: str = "") -> None:
         """Give a piece the mesh for the room's display. It does not move."""
         journal.touch(obj)
         marks = obj.debara
         if not self._shed:
-            journal.later(lambda: _remove_unused(self._shed))
+            journal.later(lambda: journal.remove_unused(self._shed))
         self._shed.add(obj.data)
         obj.data, asset = self._mesh(marks.mark, size_of(obj), key or marks.asset)
+        self._shed.add(obj.data)  # in case it is taken back
         marks.asset = asset or marks.asset
 
     def _mesh(self, category: str, size: Size, key: str) -> tuple[Mesh, str]:
@@ -88,28 +104,17 @@ class Maker:
 
     def _modelled(self, category: str, size: Size) -> Mesh:
         model = (proxy_box if self.settings.display == "BOXES" else built_in)(category, size)
-        roles = {role: number for number, role in enumerate(dict.fromkeys(part.material for part in model.parts))}
-        vertices, (corners, sides) = model.vertices(), model.faces()
-        mesh = bpy.data.meshes.new(Piece(category).kind.label)
-        mesh.vertices.add(len(vertices))
-        mesh.loops.add(len(corners))
-        mesh.polygons.add(len(sides))
-        mesh.attributes["position"].data.foreach_set("vector", vertices.astype(np.float32).ravel())
-        mesh.attributes[".corner_vert"].data.foreach_set("value", corners)
-        mesh.polygons.foreach_set("loop_start", (sides.cumsum() - sides).astype(np.int32))
-        slots = model.per_face([roles[part.material] for part in model.parts]).astype(np.int32)
-        mesh.attributes.new("material_index", "INT", "FACE").data.foreach_set("value", slots)
-        smooth = model.per_face([part.smooth for part in model.parts]) & (sides == 4)
-        mesh.attributes.new("sharp_face", "BOOLEAN", "FACE").data.foreach_set("value", ~smooth)
-        mesh.update(calc_edges=True)
-        for role in roles:
-            mesh.materials.append(_material(self.settings.palette, role))
+        mesh = mesh_from(model, Piece(category).kind.label)
+        for role in roles_of(model):
+            mesh.materials.append(shared_material(self.settings.palette, role))
         return mesh
 
     def placed(self, obj: Object) -> Placed:
         """The reverse of `make`, for an untouched piece."""
         x, y, z = (round(value * self.settings.read_scale, 5) for value in obj.location)
-        piece = Piece(obj.debara.mark, size_of(obj), (x, y, z - self.settings.level))
+        piece = Piece(
+            obj.debara.mark, shown_size(obj) if shows_a_model(obj) else size_of(obj), (x, y, z - self.settings.level)
+        )
         return Placed(replace(piece, yaw=math.degrees(obj.rotation_euler.z)), obj.debara.slot, obj.debara.asset)
 
 
@@ -124,50 +129,32 @@ def size_of(obj: Object) -> Size:
     return width, depth, height
 
 
-def stand_ins(room: Collection, objects: Iterable[Object]) -> str:
-    """A sentence on the kinds that the library lacks, if the room shows it and there are any."""
-    pieces = (obj for obj in objects if obj.debara.token and obj.data and obj.debara.mark in CATALOGUE)
-    lacking = sorted({CATALOGUE[obj.debara.mark].label for obj in pieces if not shows_a_model(obj)})
-    return f"Built-ins stand in for {', '.join(lacking)}" if lacking and room.debara.display == "LIBRARY" else ""
+def shown_size(obj: Object) -> Size:
+    """Of its mesh, in metres."""
+    width, depth, height = np.ptp(mesh_arrays(obj.data)[0], axis=0).astype(float).round(4).tolist()
+    return width, depth, height
+
+
+def stand_ins(scene: Scene, room: Collection, objects: Iterable[Object]) -> str:
+    """A sentence on the kinds that the library lacks, if the room shows it and these pieces are of any."""
+    if room.debara.display != "LIBRARY":
+        return ""
+    stocked = {asset.category for asset in library_of(scene).assets.values()}
+    kinds = {obj.debara.mark for obj in objects if obj.debara.token and obj.data and not shows_a_model(obj)}
+    lacking = sorted(CATALOGUE[kind].label for kind in kinds - stocked if kind in CATALOGUE)
+    return f"Built-ins stand in for {', '.join(lacking)}" if lacking else ""
 
 
 def replace_pieces(maker: Maker, old: list[Object], new: list[Placed]) -> list[Object]:
     made = [maker.make(placed) for placed in new]
+    ownership.stamp(maker.room, made)
+    journal.discard(old)
 
-    def clear_away() -> None:
-        meshes = {obj.data for obj in old}
-        bpy.data.batch_remove(old)
-        _remove_unused(meshes)
+    def take_the_plain_names() -> None:
         for obj, placed in zip(made, new, strict=True):
-            obj.name = placed.piece.kind.label  # the plain names are free again
+            obj.name = placed.piece.kind.label
             if not shows_a_model(obj):
                 obj.data.name = obj.name
 
-    journal.later(clear_away)
+    journal.later(take_the_plain_names)
     return made
-
-
-def _remove_unused(meshes: Iterable[Mesh]) -> None:
-    """A library's meshes stay for the next click; Blender drops them on saving if nothing shows them."""
-    bpy.data.batch_remove([mesh for mesh in meshes if not (mesh.users or mesh.get("debara_asset"))])
-
-
-def _material(palette: str, role: str) -> Material:
-    name = material_name(palette, role)
-    if material := bpy.data.materials.get(name):
-        return material
-    finish, material = finish_of(palette, role), bpy.data.materials.new(name)
-    material.diffuse_color, material.roughness = (*finish.colour, finish.alpha), finish.roughness
-    if not material.node_tree:  # from Blender 5 on, every material has one
-        material.use_nodes = True
-    shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
-    values = {
-        "Base Color": (*finish.colour, 1),
-        "Emission Color": (*finish.colour, 1),
-        "Emission Strength": finish.glow,
-    }
-    for socket, value in (
-        values | {"Roughness": finish.roughness, "Metallic": finish.metallic, "Alpha": finish.alpha}
-    ).items():
-        shader.inputs[socket].default_value = value
-    return material

@@ -16,9 +16,22 @@ def ancestors(obj: Object) -> set[Object]:
     return found
 
 
+def world_matrix(obj: Object) -> Matrix:
+    """Blender does not keep `matrix_world` up to date for a disabled or excluded object."""
+    if obj.visible_get() or obj.constraints or (obj.parent and obj.parent_type != "OBJECT"):
+        return obj.matrix_world
+    matrix = obj.matrix_basis
+    while obj.parent:
+        matrix, obj = obj.matrix_parent_inverse @ matrix, obj.parent
+        if obj.visible_get():
+            return obj.matrix_world @ matrix
+        matrix = obj.matrix_basis @ matrix
+    return matrix
+
+
 def breaks_a_lock(obj: Object, world: Matrix) -> bool:
     """Whether this pose would change what the artist has locked."""
-    now, new = np.array(obj.matrix_world), np.array(world)
+    now, new = np.array(world_matrix(obj)), np.array(world)
     shifted, turned = (not np.allclose(now[part], new[part], atol=2e-3) for part in (np.s_[:3, 3], np.s_[:3, :3]))
     return (shifted and position_locked(obj)) or (turned and rotation_locked(obj))
 
@@ -36,13 +49,13 @@ def move_objects(context: Context, targets: dict[Object, Matrix]) -> None:
         journal.touch(obj)
         if ancestors(obj) & targets.keys():
             context.view_layer.update()
-        if not np.allclose(obj.matrix_world, targets[obj], rtol=0, atol=1e-5):
+        if not np.allclose(world_matrix(obj), targets[obj], rtol=0, atol=1e-5):
             _set_pose(obj, targets[obj])
     context.view_layer.update()
 
 
 def _set_pose(obj: Object, world: Matrix) -> None:
-    basis = obj.matrix_basis @ obj.matrix_world.inverted_safe() @ world
+    basis = obj.matrix_basis @ world_matrix(obj).inverted_safe() @ world
     if not np.allclose(
         *(np.array(m.to_3x3()).T @ np.array(m.to_3x3()) for m in (basis, obj.matrix_basis)),
         rtol=1e-3,

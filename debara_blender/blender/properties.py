@@ -3,8 +3,6 @@
 Blender stores an enum as a number, so each item has one that never changes. Categories are stored by name.
 """
 
-from typing import Any
-
 import bpy
 from bpy.props import (
     BoolProperty,
@@ -113,7 +111,8 @@ class Seen(PropertyGroup):
 
 class RoomSettings(PropertyGroup):
     version: IntProperty()  # zero on a collection that is no room
-    lineage: StringProperty()  # the same in a room and its copies
+    is_zone: BoolProperty()  # its floor mesh is only a part of the space that it lies in
+    merged: BoolProperty()  # it is part of another room for now
     style: StringProperty()  # the name of one of the artist's models, or empty for the shipped one
     room_type: EnumProperty(name="Type", description="Decides which furniture is suggested", items=ROOM_TYPE_ITEMS)
     entries: CollectionProperty(type=ListEntry)
@@ -156,6 +155,7 @@ class RoomSettings(PropertyGroup):
     read_scale: FloatProperty(default=1)
     scale_in_doubt: BoolProperty()
     seen: CollectionProperty(type=Seen)
+    places: StringProperty()  # where the things in it stood, as JSON
     seen_index: IntProperty(name="Object")
     checking: BoolProperty(name="Keep Checking", description="List and mark the room's faults as it changes")
     findings: CollectionProperty(type=Finding)
@@ -172,16 +172,22 @@ class ObjectSettings(PropertyGroup):
     asset: StringProperty()
     mesh_fingerprint: StringProperty()
     token: StringProperty()
+    stamp_version: IntProperty()
     fingerprint: StringProperty()
 
 
-def is_room(_: Any, collection: Collection) -> bool:
+def is_room(collection: Collection, merged: bool = False) -> bool:
     """A linked room cannot be changed, so its furniture counts as the artist's."""
-    return collection.debara.version > 0 and not (collection.library or collection.override_library)
+    settings = collection.debara
+    return (
+        settings.version > 0 and settings.merged == merged and not (collection.library or collection.override_library)
+    )
 
 
 class SceneSettings(PropertyGroup):
-    room: PointerProperty(name="Room", description="The active room", type=Collection, poll=is_room)
+    room: PointerProperty(
+        name="Room", description="The active room", type=Collection, poll=lambda _, room: is_room(room)
+    )
     followed: StringProperty()  # the selected object that last had its say on the active room
     next_seed: IntProperty()
     source: EnumProperty(name="Source", items=SOURCE_ITEMS)

@@ -1,10 +1,8 @@
 """Rearrange: new places for objects that are already there, moved rigidly."""
 
-import math
 from dataclasses import dataclass, replace
 
 from bpy.types import Context, Object
-from mathutils import Matrix, Vector
 
 from ..errors import DebaraError
 from ..layout.boxes import Boxes
@@ -12,11 +10,11 @@ from ..layout.lists import stands_on_floor
 from ..layout.room import Hold, Piece
 from ..survey.contents import Found, piece_in
 from ..survey.measure import box_along
-from . import journal, ownership, styles, variations
-from .client import worker
-from .posing import ancestors, position_locked, rotation_locked
+from . import journal, ownership, variations
+from .fitting import Fitter, carried, move_between
+from .posing import ancestors, position_locked, rotation_locked, world_matrix
+from .readings import LiveRoom
 from .reports import Outcome, counted
-from .rooms import LiveRoom
 
 NOTHING_SELECTED = "Select the furniture to move, then click Rearrange"
 
@@ -69,26 +67,29 @@ def follow(context: Context, live: LiveRoom, seed: int) -> Outcome:
 
 def _move(context: Context, live: LiveRoom, loads: list[_Load], strength: float, seed: int) -> None:
     live.require_scale()
-    carried = [passenger for load in loads for passenger in load.passengers]
+    aboard = [passenger for load in loads for passenger in load.passengers]
     moving = {load.found: _outline(load, live.reading.level) for load in loads}
     # A lamp or a TV is laid out too, so that its stand goes where it fits as well.
-    moving |= {f: f.piece for f in carried if f.carrier and f.carrier.piece.category in f.piece.kind.rests_on}
-    fixed = live.holding([found for found in live.reading.found if found not in moving and found not in carried])
-    pieces = (*moving.values(), *(replace(piece, locked=True) for piece in fixed.pieces))
-    weights = styles.weights_for(live.collection)
-    answer = worker.call("rearrange", replace(fixed, pieces=pieces), weights, strength=strength, seed=seed)
-    if answer.problems:
-        why = " ".join(dict.fromkeys(answer.problems))
+    moving |= {f: f.piece for f in aboard if f.carrier and f.carrier.piece.category in f.piece.kind.rests_on}
+    fitter = Fitter(live, [found for found in live.reading.found if found not in moving and found not in aboard])
+    pieces = list(moving.values())
+    answer = fitter.rearranged(pieces, strength, seed)
+    best, problems = list(answer.pieces[: len(loads)]), answer.problems
+    if not problems:
+        riders = [[thing.piece for thing in load.passengers if thing.carrier] for load in loads]
+        best = fitter.clear_of_loads(best, list(map(carried, riders, pieces, best)), seed)
+        problems = tuple(f"{piece.kind.label} does not fit." for piece in best if not piece.position)
+    if problems:
+        why = " ".join(dict.fromkeys(problems))
         raise DebaraError(f"Nothing was moved: {why} Select fewer pieces, or try again")
 
-    scale = live.reading.scale
     layouts = [
         {
-            obj: _pose(after, scale) @ _pose(before, scale).inverted() @ obj.matrix_world
+            obj: move_between(before, after, live.reading.scale) @ world_matrix(obj)
             for load, before, after in zip(loads, pieces, layout, strict=False)
             for obj in load.objects
         }
-        for layout in (answer.pieces, *answer.alternatives)
+        for layout in (best, *answer.alternatives)
     ]
     for load in loads:
         if (obj := live.object_of(load.found)) in live.ours:
@@ -116,7 +117,7 @@ def _loads(context: Context, live: LiveRoom, chosen: list[Found]) -> tuple[list[
         below = [f for f in live.reading.found if root in ancestors(live.object_of(f))]
         aboard = (thing for f in (found, *(f for f in below if f not in chosen)) for thing in _with_riders(f))
         passengers = [thing for thing in dict.fromkeys(aboard) if thing is not found and thing not in sunk]
-        objects = [live.object_of(f) for f in (found, *passengers)]
+        objects = [obj for thing in (found, *passengers) for obj in live.objects_of(thing)]
         objects += [obj for wrapper in found.item.wrappers if (obj := live.objects[wrapper.key]).select_get()]
         load = _Load(found, passengers, objects, _hold(root))
         if why := _why_it_stays(live, load, below):
@@ -141,7 +142,7 @@ def _why_it_stays(live: LiveRoom, load: _Load, below: list[Found]) -> str | None
         return f"it is {why}"
     if any(f.item.kind and f.item.kind.fixture for f in (found, *below)):
         return "it is a fixture, or the parent of one"
-    off_centre = abs(complex(*root.matrix_world.translation.xy) * live.reading.scale - found.box.centre) > 1e-3
+    off_centre = abs(complex(*world_matrix(root).translation.xy) * live.reading.scale - found.box.centre) > 1e-3
     if position_locked(root) and (rotation_locked(root) or off_centre or len(load.objects) > 1):
         return "it is locked"
     for obj in (*load.objects[1:], *(live.object_of(f) for f in below)):
@@ -168,7 +169,3 @@ def _outline(load: _Load, level: float) -> Piece:
         corners = Boxes.join([box, *beside]).corners().ravel()
         box = box_along(corners, complex(box.axis), float(box.bottom), float(box.top))
     return replace(piece_in(box, load.found.piece.category, level), hold=load.hold)
-
-
-def _pose(piece: Piece, scale: float) -> Matrix:
-    return Matrix.Translation(Vector(piece.position) / scale) @ Matrix.Rotation(math.radians(piece.yaw), 4, "Z")

@@ -1,62 +1,33 @@
 """Reading rooms from the meshes: finding them, and finding them again."""
 
 import json
-import uuid
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
 
+import bpy
 import numpy as np
 import shapely
 from bpy.types import Collection, Context, Object
 from mathutils import Vector
 
 from ..errors import DebaraError
-from ..layout.audit import audit
-from ..layout.faults import COMPLAINTS, Fault
+from ..layout.boxes import Array
 from ..layout.lists import guess_room_type
-from ..layout.room import Room
 from ..layout.roomfile import parse_room, room_record
-from ..survey.contents import Found
+from ..survey.items import Item
 from ..survey.spaces import Space
-from ..survey.survey import NO_ROOM, Reading, Survey
-from . import ownership, selection
-from .gather import drawn_outline, gather
+from ..survey.survey import Reading, Survey
+from . import journal, ownership, selection, sharing
+from .gather import MAX_TRIANGLES, Inventory
+from .outlines import drawn_outline
+from .posing import world_matrix
 from .properties import FORMAT_VERSION, RoomSettings
-from .stored import active_room, add_room, outline_room, rooms_of, scene_scale, stored_plan
+from .readings import LiveRoom, store
+from .stored import active_room, add_room, anchor_of, floor_of, outline_room, rooms_of, scene_scale, stays_put
 
-
-class ScaleInDoubt(DebaraError):
-    """The artist has a question to answer first."""
-
-
-@dataclass(frozen=True)
-class LiveRoom:
-    """A room as it is now. It holds Blender objects, so it must not outlive the operator that read it."""
-
-    collection: Collection
-    reading: Reading
-    objects: dict[str, Object]  # by the keys of shapes
-    ours: list[Object]  # generated, and free to be replaced
-
-    def object_of(self, found: Found) -> Object:
-        return self.objects[found.item.root.key]
-
-    @property
-    def artists(self) -> list[Found]:
-        ours = set(self.ours)
-        return [found for found in self.reading.found if self.object_of(found) not in ours]
-
-    def require_scale(self) -> None:
-        if self.collection.debara.scale_in_doubt:
-            doubt = f"This room seems to be modelled at {self.reading.scale:g} m a unit"
-            raise ScaleInDoubt(f"{doubt}. Click Set Scale in the DeBaRA tab first")
-
-    def holding(self, things: list[Found]) -> Room:
-        """The plan with these things in it, first, then the obstacles that are part of the building."""
-        room, settings = self.reading.room, self.collection.debara
-        pieces = [replace(found.piece, locked=ownership.is_locked(self.object_of(found))) for found in things]
-        height = settings.height * self.reading.scale or room.height
-        return replace(room, pieces=(*pieces, *room.pieces), height=height, room_type=settings.room_type.lower())
+AROUND = 1.5  # metres around a room within which the scene is looked at
+MOST_OF = 0.7
+SAME_AREA = 0.01  # the share by which a room may have changed and be looked for only where it was
 
 
 def current(context: Context) -> LiveRoom:
@@ -80,24 +51,26 @@ def usable(room: Collection) -> RoomSettings:
 
 def read_here(context: Context) -> LiveRoom:
     """Read the room that the selection or the 3D cursor points at, and make it the active one."""
-    selected = {obj.name_full for obj in selection.selected(context)}
-    remembered = {obj for other in rooms_of(context.scene) for obj in _sources(context, other)}
-    survey = Survey(gather(context, remembered), scene_scale(context.scene), floors=frozenset(selected))
+    inventory, chosen = Inventory(context), selection.selected(context)
+    selected = frozenset(obj.name_full for obj in chosen)
     drawn = drawn_outline(lead := selection.lead_object(context))
-    if drawn:
-        space = survey.space_within(*drawn)
-    else:
-        space = survey.space_at(context.scene.cursor.location[:], frozenset(selected))
-    reading = _checked(survey, space)
-    room = _room_at(context, reading) or _new_room(context, reading)
-    usable(room).sources.clear()
+    survey = _overview(context, inventory, [*_all_sources(context, inventory), *chosen[:100]], selected, bool(drawn))
+    space = survey.space_within(*drawn) if drawn else survey.space_at(context.scene.cursor.location[:], selected)
+    room = _room_at(context, space, survey.scale, bool(drawn))
+    if room and usable(room).scale and room.debara.scale != np.float32(survey.scale) and not drawn:
+        selection.activate(context, room)
+        return refresh(context, room)
+    reading, objects = _read(context, inventory, room, space, survey.scale)
+    room = room or _new_room(context, reading)
+    room.debara.sources.clear()
+    room.debara.merged = False
     if drawn:
         outline_room(room, lead, *drawn)
     elif room.debara.anchor_object not in room.objects.values():  # an imported room keeps its exact outline
         room.debara.outline = ""
-    live = _store(context, room, space, reading, selected)
+    live = store(context, room, reading, objects, set(selected))
     selection.activate(context, room)
-    return refresh(context, room) if room.debara.scale not in (0, np.float32(reading.scale)) else live
+    return live
 
 
 def refresh_quietly(context: Context) -> None:
@@ -107,124 +80,156 @@ def refresh_quietly(context: Context) -> None:
             refresh(context, room)
 
 
+def check_later(room: Collection) -> None:
+    """Check Room's findings must be those of the room as this click leaves it."""
+
+    def check() -> None:
+        with suppress(DebaraError):
+            refresh(bpy.context, room)
+
+    if room.debara.checking:
+        journal.later(check)
+
+
 def find_all(context: Context) -> list[Collection]:
-    remembered = {obj for room in rooms_of(context.scene) for obj in _sources(context, room)}
-    survey = Survey(gather(context, remembered), scene_scale(context.scene))
-    readings = [
-        (space, _checked(survey, space)) for space in sorted(survey.rooms(), key=lambda s: (s.level, -s.floor.area))
-    ]
-    if not readings:
-        raise DebaraError(NO_ROOM)
+    inventory = Inventory(context)
+    survey = _overview(context, inventory, _all_sources(context, inventory))
     rooms = []
-    for space, reading in readings:
-        if not (room := _room_at(context, reading)):
-            _store(context, room := _new_room(context, reading), space, reading, set())
+    for space in survey.rooms():
+        room = _room_at(context, space, survey.scale)
+        if not room or room.debara.merged or abs(room.debara.area / space.floor.area - 1) > SAME_AREA:
+            if room and (room.debara.outline or room.debara.scale not in (0, np.float32(survey.scale))):
+                refresh(context, room)
+            else:
+                reading, objects = _read(context, inventory, room, space, survey.scale)
+                room = room or _new_room(context, reading)
+                room.debara.merged = False
+                store(context, room, reading, objects, set())
         rooms.append(room)
+        for other in _rooms_on(context, space, survey.scale):
+            if other != room and sharing.is_absorbed_by(other, room):
+                other.debara.merged = True
     selection.activate(context, active_room(context.scene) or rooms[0])
     return rooms
 
 
 def refresh(context: Context, room: Collection) -> LiveRoom:
-    """Read a known room again, so that it follows its meshes."""
-    settings = usable(room)
+    """Read a known room again, so that it follows its meshes. Only if it has changed is the whole scene looked at."""
+    settings, inventory = usable(room), Inventory(context)
+    sources = inventory.present([source.object for source in settings.sources])
     picked = frozenset(source.object.name_full for source in settings.sources if source.picked and source.object)
     scale = float(f"{settings.scale:.6g}") or scene_scale(context.scene)
-    survey = Survey(gather(context, _sources(context, room)), scale, trusted=settings.scale > 0, floors=picked)
-    anchor = _anchor(room)
-    if settings.outline and settings.anchor_object:
-        space = survey.space_within(*_outline(settings.anchor_object, settings.outline))
-    else:
-        space = survey.space_at(anchor[:], picked)
-        x, y, z = anchor * survey.scale
-        if space.floor.distance(shapely.Point(x, y)) > 1.5 or abs(space.level - z) > 1.5:
-            raise DebaraError(f"'{room.name}' is no longer where it was. Select its floor and click Read Room")
-    return _store(context, room, space, _checked(survey, space), set(picked))
+    if settings.plan and not settings.scale_in_doubt and np.float32(scale) == settings.read_scale:
+        was = floor_of(room)
+        shapes, objects = inventory.within(_region(was, settings.level, scale), sources)
+        survey = Survey(shapes, scale, picked, _remembered(room, objects))
+        with suppress(DebaraError):
+            space = _space_of(room, survey, picked)
+            if space.floor.symmetric_difference(was).area < SAME_AREA * was.area:
+                return store(context, room, _checked(context, room, survey, space, objects), objects, set(picked))
+    survey = _overview(context, inventory, sources, picked, bool(settings.outline), settings.scale and scale)
+    reading, objects = _read(context, inventory, room, _space_of(room, survey, picked), survey.scale)
+    return store(context, room, reading, objects, set(picked))
 
 
-def _checked(survey: Survey, space: Space) -> Reading:
-    reading = survey.read(space)
+def _overview(
+    context: Context,
+    inventory: Inventory,
+    remembered: Iterable[Object],
+    floors: frozenset[str] = frozenset(),
+    outlined: bool = False,
+    scale: float = 0.0,
+) -> Survey:
+    """Dense meshes are looked at only if the others make no room, as when the room is a raw scan."""
+
+    def survey(*budget: int) -> Survey:
+        shapes = inventory.overview(list(remembered), *budget)
+        return Survey(shapes, scale, floors) if scale else Survey.at_likely_scale(shapes, claimed, floors)
+
+    claimed = scene_scale(context.scene)
+    first = survey()
+    return first if outlined or first.has_walled_rooms or not inventory.left_out else survey(MAX_TRIANGLES // 5)
+
+
+def _read(
+    context: Context, inventory: Inventory, room: Collection | None, space: Space, scale: float
+) -> tuple[Reading, dict[str, Object]]:
+    sources = inventory.present([source.object for source in room.debara.sources]) if room else []
+    shapes, objects = inventory.within(_region(space.floor, space.level, scale), sources)
+    survey = Survey(shapes, scale, known=_remembered(room, objects) if room else frozenset())
+    return _checked(context, room, survey, space, objects), objects
+
+
+def _region(floor: shapely.Polygon, level: float, scale: float) -> Array:
+    """In scene units. It is rounded outwards, so that it is the same from click to click."""
+    left, low, right, high = floor.bounds
+    start, end = [left - AROUND, low - AROUND, level - 1], [right + AROUND, high + AROUND, level + 12]
+    return np.array([np.floor(np.multiply(start, 2) - 0.123), np.ceil(np.multiply(end, 2) + 0.123)]) / 2 / scale
+
+
+def _remembered(room: Collection, objects: dict[str, Object]) -> frozenset[str]:
+    """What was in the room is there still, though it is hidden."""
+    return frozenset(key for key, obj in objects.items() if not obj.visible_get() and stays_put(room, obj))
+
+
+def _checked(
+    context: Context, room: Collection | None, survey: Survey, space: Space, objects: dict[str, Object]
+) -> Reading:
+    def belongs(item: Item) -> bool:
+        """Of a piece just outside: the wall has moved, and it has not."""
+        obj, (x, y, _) = objects[item.root.key], item.bounds.mean(axis=0)
+        if not (room and stays_put(room, obj)):
+            return False
+        return obj in ownership.generated(room) or not sharing.on_another_floor(context.scene, room, x, y)
+
+    reading = survey.read(space, belongs)
     parse_room(room_record(reading.room))
     return reading
+
+
+def _space_of(room: Collection, survey: Survey, picked: frozenset[str]) -> Space:
+    settings = room.debara
+    if settings.outline and settings.anchor_object:
+        return survey.space_within(*_outline(settings.anchor_object, settings.outline))
+    anchor = anchor_of(room)
+    space = survey.space_at(anchor[:], picked)
+    x, y, z = anchor * survey.scale
+    if space.floor.distance(shapely.Point(x, y)) > 1.5 or abs(space.level - z) > 1.5:
+        raise DebaraError(f"'{room.name}' is no longer where it was. Select its floor and click Read Room")
+    return space
 
 
 def _outline(obj: Object, stored: str) -> tuple[shapely.Polygon, float]:
     if obj.type == "CURVE" and (drawn := drawn_outline(obj)):
         return drawn
-    outer, *holes = (np.array([obj.matrix_world @ Vector(point) for point in ring]) for ring in json.loads(stored))
+    outer, *holes = (np.array([world_matrix(obj) @ Vector(point) for point in ring]) for ring in json.loads(stored))
     return shapely.Polygon(outer[:, :2], [hole[:, :2] for hole in holes]), float(outer[0, 2])
 
 
-def _sources(context: Context, room: Collection) -> list[Object]:
-    """A deleted object lives on for as long as a room points at it."""
-    present = set(context.scene.objects)
-    return [source.object for source in room.debara.sources if source.object in present]
+def _all_sources(context: Context, inventory: Inventory) -> list[Object]:
+    return inventory.present({source.object for room in rooms_of(context.scene) for source in room.debara.sources})
 
 
-def _anchor(room: Collection) -> Vector:
-    holder, point = room.debara.anchor_object, Vector(room.debara.anchor)
-    if holder:
-        return holder.matrix_world @ point
-    settings = room.debara  # the object is gone, so the last plan must do
-    inside = shapely.Polygon(stored_plan(settings.plan).floor).point_on_surface()
-    return Vector((inside.x, inside.y, settings.level)) / settings.read_scale
+def _rooms_on(context: Context, space: Space, scale: float) -> list[Collection]:
+    known = (*rooms_of(context.scene), *sharing.merged_rooms(context.scene))
+    return [room for room in known if sharing.stands_on(room, space, scale)]
 
 
-def _room_at(context: Context, reading: Reading) -> Collection | None:
-    floor = shapely.Polygon(reading.room.floor)
+def _room_at(context: Context, space: Space, scale: float, drawn: bool = False) -> Collection | None:
+    """A zone that is drawn on a room's floor is a room of its own, unless it takes most of that floor."""
+    rooms = _rooms_on(context, space, scale)
+    if drawn or space.is_zone:
+        rooms = [room for room in rooms if space.floor.area > MOST_OF * room.debara.area]
+    rooms = [r for r in rooms if not sharing.is_drawn(r) or r.debara.area > MOST_OF * space.floor.area]
     # Of a room and its copy in one place, the active one is meant.
-    for room in sorted(rooms_of(context.scene), key=lambda room: room != context.scene.debara.room):
-        x, y, z = _anchor(room) * reading.scale
-        if abs(z - reading.level) < 0.5 and floor.contains(shapely.Point(x, y)):
-            return room
-    return None
+    return min(rooms, key=lambda room: (room.debara.merged, room != context.scene.debara.room), default=None)
 
 
 def _new_room(context: Context, reading: Reading) -> Collection:
-    area = shapely.Polygon(reading.room.floor).area
+    area = reading.space.floor.area
     by_size = "bathroom" if area < 8 else "bedroom" if area < 19 else "living_room" if area < 32 else "living_dining"
     room = add_room(context, guess_room_type(found.piece.category for found in reading.found) or by_size)
     # A scale that the artist has confirmed for one room holds for the next one like it.
     if any(other.debara.scale == np.float32(reading.scale) for other in rooms_of(context.scene)):
         room.debara.scale = reading.scale
     return room
-
-
-def _store(context: Context, room: Collection, space: Space, reading: Reading, picked: set[str]) -> LiveRoom:
-    settings, objects = room.debara, {obj.name_full: obj for obj in context.scene.objects}
-    sources = [objects[key] for key in sorted(reading.sources)]
-    if sources != [source.object for source in settings.sources]:
-        settings.sources.clear()
-        for obj in sources:
-            source = settings.sources.add()
-            source.object, source.picked = obj, obj.name_full in picked
-    if not settings.outline:
-        settings.anchor_object = max(
-            sources, key=lambda obj: obj.dimensions.length * (obj.matrix_world.determinant() != 0), default=None
-        )
-    heart = shapely.get_coordinates(shapely.maximum_inscribed_circle(space.floor, 0.1))[0]
-    if settings.anchor_object:
-        settings.anchor = settings.anchor_object.matrix_world.inverted_safe() @ (
-            Vector((*heart, space.level)) / reading.scale
-        )
-    settings.lineage = settings.lineage or uuid.uuid4().hex
-    settings.level, settings.area, settings.read_scale = space.level, space.floor.area, reading.scale
-    settings.scale_in_doubt = not settings.scale and reading.scale != scene_scale(context.scene)
-
-    ours = set(ownership.untouched(room))
-    for found in reading.found:  # a piece that carries something of the artist's must stay under it
-        if any(objects[rider.item.root.key] not in ours for rider in found.riders):
-            ours.discard(objects[found.item.root.key])
-    live = LiveRoom(room, reading, objects, [obj for obj in room.objects if obj in ours])
-    artists = live.artists
-    shown = reading.found if settings.checking else artists
-    settings.plan = json.dumps(room_record(plan := live.holding(shown)))
-    settings.findings.clear()
-    for index, complaint in audit(plan) if settings.checking else ():
-        if not (shown[index].carrier and complaint in (COMPLAINTS[Fault.FLOATING], COMPLAINTS[Fault.OVERLAP])):
-            finding = settings.findings.add()
-            finding.object_name, finding.complaint, finding.piece = live.object_of(shown[index]).name, complaint, index
-    settings.seen.clear()
-    for found in artists:
-        seen = settings.seen.add()
-        seen.object_name, seen.category = live.object_of(found).name, found.piece.category
-    return live

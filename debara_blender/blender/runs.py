@@ -8,7 +8,8 @@ from bpy.app.handlers import persistent
 from bpy.types import Context
 
 from ..errors import DebaraError
-from . import journal, rooms
+from . import journal
+from .readings import ScaleInDoubt
 from .reports import Outcome
 
 Steps = Generator[str, None, Outcome | None]
@@ -60,7 +61,7 @@ class Run:
             self.outcome = end.value
             self._keep()
             return None
-        except rooms.ScaleInDoubt:
+        except ScaleInDoubt:
             self._keep()  # the room stays, for its Set Scale button
             raise
         except BaseException:

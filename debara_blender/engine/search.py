@@ -12,6 +12,7 @@ from ..layout.boxes import Array, Boxes
 from ..layout.catalogue import MAIN
 from ..layout.checks import Checker
 from ..layout.faults import HARD, Fault
+from ..layout.groups import drawn_inside
 from ..layout.plan import Plan
 from ..layout.room import VARIATIONS, Hold
 from ..layout.roster import Roster
@@ -76,6 +77,8 @@ class Search:
         self.checker = Checker(plan, roster)
         self._forgiven = prior.style.forgiven(roster)
         self.given = plan.boxes_of(roster.pieces)
+        if pull and all(piece.position and piece.size for piece in roster.pieces):
+            self.given = drawn_inside(plan, roster, self.given)
         self.pool: list[Candidate] = []
         self._main = roster.movable & (roster.importance >= min(MAIN, roster.importance[roster.movable].max(initial=0)))
         sides = GOLDEN_ANGLE * (prior.seed % 1000) + np.arange(len(roster))

@@ -16,6 +16,7 @@ from .walkways import Walkways
 TOUCH = 0.002  # metres of overlap that are rounding
 WALKER = 0.26  # half the narrowest passage
 BED_ACCESS = 0.4  # free floor beside a bed
+STANDING_OFF, STOOPING = 0.3, 1.4  # how far before a piece its user stands, and the headroom needed there
 
 
 class Checker:
@@ -29,9 +30,14 @@ class Checker:
         """[B, N] of Fault flags. The walkways are only checked in layouts that are otherwise usable."""
         plan, roster = self.plan, self.roster
         faults = self._collisions(boxes)
-        faults |= Fault.OUTSIDE * (~plan.contains(boxes.centre) | (boxes.top > plan.height + self._touch))
+        faults |= Fault.OUTSIDE * (~plan.contains(boxes.centre) | (boxes.top > plan.ceilings.over(boxes) + self._touch))
+        if plan.ceilings:  # the low part of an attic is for what one need not stand at
+            standing = Boxes.of(boxes.world(-0.5j * boxes.depth) + STANDING_OFF * boxes.front, boxes.axis, 0.1, 0.1)
+            faults |= Fault.CRAMPED * (roster.visited & (plan.ceilings.over(standing) < STOOPING))
         resting = self._resting(boxes)
         backed, on_wall = self._backed(boxes, 0.12), self._backed(boxes, 0.04)
+        if len(plan.open_sides):
+            on_wall &= ~self._in_the_open(boxes)
         held = (boxes.bottom < 0.02) | resting | roster.mounted[Mount.CEILING] | roster.mounted[Mount.WALL] & on_wall
         held |= on_wall & (boxes.bottom > 0.35) & (boxes.depth < 0.55)  # a cabinet or a basin that an artist has hung
         faults |= Fault.FLOATING * (~held | (boxes.bottom < -self._touch))
@@ -104,6 +110,11 @@ class Checker:
         each = boxes[:, :, None]
         back = each.world(np.array([-0.4, 0.4]) * each.width + 0.5j * each.depth)
         return (self.plan.walls.distance(back[..., None]).min(axis=3) < gap).all(axis=2)
+
+    def _in_the_open(self, boxes: Boxes) -> Array:
+        each = boxes[:, :, None]
+        back = each.world(np.array([-0.4, 0, 0.4]) * each.width + 0.5j * each.depth)
+        return (self.plan.open_sides.distance(back[..., None]) < 0.04).any(axis=(2, 3))
 
     def in_walkways(self, layout: Boxes) -> Array:
         """The movable pieces that cannot be walked to, or that cut off a door or another piece."""

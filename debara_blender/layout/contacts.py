@@ -17,7 +17,11 @@ class Contacts:
     def __init__(self, plan: Plan, roster: Roster) -> None:
         self.roster, count = roster, len(roster)
         self._cleared = np.flatnonzero(roster.clearance > 0)
-        statics = {Fault.OUTSIDE: plan.walls, Fault.DOOR: plan.door_zones, Fault.WINDOW: plan.window_zones}
+        statics = {
+            Fault.OUTSIDE: Boxes.join([plan.walls, plan.juts]),
+            Fault.DOOR: plan.door_zones,
+            Fault.WINDOW: plan.window_zones,
+        }
         self._statics = Boxes.join(statics.values())
         static_faults = np.repeat(list(statics), [len(boxes) for boxes in statics.values()])
         # The piece that each body moves with; the building has the number `count`.
@@ -32,7 +36,7 @@ class Contacts:
         minded = (static_faults == Fault.OUTSIDE) | solid & ((static_faults == Fault.DOOR) | opaque)
         rules[:count, building] = static_faults * minded
         rules[zones, :count] = np.where(built_in, Fault.FIXTURE, Fault.CRAMPED) * (roster.solid & ~footrest)
-        rules[zones, building] = Fault.CRAMPED * (static_faults == Fault.OUTSIDE)
+        rules[zones, building] = Fault.CRAMPED * (np.arange(len(static_faults)) < len(plan.walls))
         movable = np.append(roster.movable, False)[self.owner]
         rules *= (movable[: zones.stop, None] | movable) & (self.owner[: zones.stop, None] != self.owner)
 
@@ -41,7 +45,7 @@ class Contacts:
         tucks = np.zeros(rules.shape, bool)
         tucks[:count, :count] = roster.tucks | roster.tucks.T
         self._tucked = tucks[self.first, self.second]
-        self.is_wall = (self.second >= zones.stop) & np.isin(self.fault, (Fault.OUTSIDE, Fault.CRAMPED))
+        self.is_wall = (self.second >= zones.stop) & (self.second < zones.stop + len(plan.walls))
         self._give = GIVE * (self.first >= count)
 
     def near(self, boxes: Boxes, within: float) -> tuple[Array, Array, Boxes, Boxes, Array]:

@@ -11,6 +11,7 @@ from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
 from .boxes import Array, Boxes, as_complex, as_xy
+from .ceilings import Ceilings
 from .room import Opening, Piece, Room
 
 DEFAULT_HEIGHT = 2.6
@@ -41,6 +42,12 @@ def walls_of(floor: BaseGeometry) -> Boxes:
     return Boxes.of(ends[starts != ends] + run / 2, run / abs(run), abs(run), 0.0, -1.0, 100.0)
 
 
+def box_of(piece: Piece) -> Boxes:
+    """In the world's frame; what the piece leaves open is zero."""
+    (x, y, z), (width, depth, height) = piece.position or (0, 0, 0), piece.size or (0, 0, 0)
+    return Boxes.of(complex(x, y), np.exp(1j * np.radians(piece.yaw)), width, depth, z, height)
+
+
 class Plan:
     """The walls and openings of a room, in a frame centred on its floor and square to most of its walls."""
 
@@ -56,6 +63,12 @@ class Plan:
         self.height = room.height or max(DEFAULT_HEIGHT, tallest + 0.01)
         self.doors, self.windows = self._on_outline(room.doors), self._on_outline(room.windows)
         self.doors.height[:] = DOOR_HEIGHT
+        self.open_sides = self._on_outline(room.open_sides)
+        self.juts = self.boxes_of(room.juts)
+        rings = [
+            np.column_stack([as_xy(self.to_local(as_complex(c[:, :2]))), c[:, 2]]) for c in map(np.array, room.ceilings)
+        ]
+        self.ceilings = Ceilings(rings, self.height)
 
     def to_local(self, points: Array) -> Array:
         return (points - self.origin) * self.turn.conjugate()

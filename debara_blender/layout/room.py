@@ -8,6 +8,7 @@ from .catalogue import CATALOGUE, Category, Size
 
 Point = tuple[float, float]
 Ring = tuple[Point, ...]
+Ceiling = tuple[tuple[float, float, float], ...]  # the corners of a flat or sloping plane, with their heights
 
 ROOM_TYPES = ("bedroom", "kids_room", "living_room", "dining_room", "living_dining", "office", "studio", "bathroom")
 DEFAULT_SILL = 0.9
@@ -62,6 +63,9 @@ class Room:
     windows: tuple[Opening, ...] = ()
     pieces: tuple[Piece, ...] = ()
     room_type: str | None = None
+    open_sides: tuple[Opening, ...] = ()  # stretches of the outline with no wall to hang anything on
+    ceilings: tuple[Ceiling, ...] = ()  # where less than `height` is free
+    juts: tuple[Piece, ...] = ()  # parts of the building that reach in, such as skirting; the denoiser is not told
 
     def furnished(self) -> "Room":
         """As something to learn from: only the pieces that are there."""

@@ -11,13 +11,15 @@ import shapely
 from ..errors import DebaraError
 from ..files import replacing, require_writable
 from .catalogue import find_category, name_key
-from .room import DEFAULT_SILL, ROOM_TYPES, Answer, Hold, Opening, Piece, Point, Ring, Room
+from .room import DEFAULT_SILL, ROOM_TYPES, Answer, Ceiling, Hold, Opening, Piece, Point, Ring, Room
 
 Record = dict[str, Any]
 
 MAX_PIECES = 200  # with fixtures and obstacles
 MAX_CORNERS = 2000
 MAX_OPENINGS = 200
+MAX_CEILINGS = 200
+MAX_JUTS = 1000
 MAX_SPAN = 100.0  # metres; a wider plan is in other units
 MAX_COORDINATE = 1e8
 MIN_AREA = 0.5
@@ -117,6 +119,9 @@ def parse_room(record: Record) -> Room:
         tuple(_opening(item, "windows", outline) for item in _items(record, "windows", MAX_OPENINGS)),
         tuple(parse_piece(item, f"objects[{i}]") for i, item in enumerate(_items(record, "objects", MAX_PIECES))),
         _room_type(record.get("room_type")),
+        tuple(_opening(item, "open_sides", outline) for item in _items(record, "open_sides", MAX_CORNERS)),
+        tuple(map(_ceiling, _items(record, "ceilings", MAX_CEILINGS))),
+        tuple(_jut(item, f"juts[{i}]") for i, item in enumerate(_items(record, "juts", MAX_JUTS))),
     )
 
 
@@ -129,6 +134,9 @@ def room_record(room: Room) -> Record:
         "doors": [{"start": door.start, "end": door.end} for door in room.doors],
         "windows": [{"start": w.start, "end": w.end, "sill": w.sill} for w in room.windows],
         "objects": [piece_record(piece) for piece in room.pieces],
+        "open_sides": [{"start": side.start, "end": side.end} for side in room.open_sides] or None,
+        "ceilings": room.ceilings or None,
+        "juts": [{"size": jut.size, "position": jut.position, "yaw": jut.yaw} for jut in room.juts] or None,
     }
     return {key: value for key, value in record.items() if value is not None}
 
@@ -218,6 +226,19 @@ def _checked_outline(floor: Ring, holes: tuple[Ring, ...]) -> shapely.Polygon:
     return outline
 
 
+def _ceiling(value: Any) -> Ceiling:
+    corners = tuple(_numbers(item, 3, "ceilings") for item in _items({"ceilings": value}, "ceilings", MAX_CORNERS))
+    if len(corners) < 3 or not (outline := shapely.Polygon(corners)).is_valid or not outline.area:
+        raise DebaraError("each of 'ceilings' needs three or more [x, y, height] corners, and must not cross itself")
+    return corners
+
+
+def _jut(item: Any, where: str) -> Piece:
+    if not (isinstance(item, dict) and item.get("size") and item.get("position")):
+        raise DebaraError(f"'{where}' needs a 'size' and a 'position'")
+    return parse_piece(item | {"category": "obstacle"}, where)
+
+
 def _opening(item: Any, where: str, outline: shapely.Polygon) -> Opening:
     if not isinstance(item, dict):
         raise DebaraError(f"each of '{where}' needs a 'start' and an 'end'")
@@ -226,7 +247,7 @@ def _opening(item: Any, where: str, outline: shapely.Polygon) -> Opening:
         raise DebaraError(f"one of '{where}' starts and ends at {start}")
     if (off := shapely.distance(outline.boundary, shapely.points([start, end])).max()) > OPENING_SLACK:
         raise DebaraError(f"one of '{where}', from {start}, is {off:.1f} m from any wall")
-    if where == "doors":
+    if where != "windows":
         return Opening(start, end)
     return Opening(start, end, DEFAULT_SILL if item.get("sill") is None else _number(item["sill"], "sill"))
 

@@ -45,6 +45,8 @@ class _Settling:
         self._centre_wall_pieces()
         shift = self.boxes.centre - self.sampled.centre
         self.boxes.centre[...] = self.sampled.centre + shift * MAX_SHIFT / np.maximum(abs(shift), MAX_SHIFT)
+        if self.plan.ceilings:  # a piece may have been pushed under another part of it
+            self._set_heights()
         return self.boxes
 
     def _move(self, rows: Array, centre: Array, axis: Array, wanted: Array | bool = True) -> Array:
@@ -155,12 +157,13 @@ class _Settling:
         self._follow(rows, leader, resting)
 
     def _set_heights(self) -> None:
-        boxes, roster, ceiling = self.boxes, self.roster, self.plan.height
+        boxes, roster, ceiling = self.boxes, self.roster, self.plan.ceilings.over(self.boxes)
         hanging, on_wall = roster.mounted[Mount.CEILING], roster.mounted[Mount.WALL]
         # A lamp whose size is free keeps its sampled height above the floor, and gets the cord that this takes.
         corded = hanging & ~roster.sized & roster.movable & (roster.each(lambda kind: kind.bond) == Bond.ABOVE)
         boxes.height[...] = np.where(corded, (ceiling - boxes.bottom.clip(1.5, 2.3)).clip(0.2, None), boxes.height)
-        boxes.height[...] = np.where(roster.sized, boxes.height, np.minimum(boxes.height, ceiling - 0.02))
+        tallest = np.maximum(ceiling, np.minimum(self.plan.height, roster.each(lambda kind: kind.smallest[2]) + 0.02))
+        boxes.height[...] = np.where(roster.sized, boxes.height, np.minimum(boxes.height, tallest - 0.02))
         bottom = np.select(
             [hanging, on_wall], [ceiling - boxes.height, boxes.bottom.clip(0.3, ceiling - boxes.height - 0.01)], 0
         )

@@ -1,5 +1,6 @@
 """What stands in a room: pieces of furniture, what rides on them, and obstacles."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -19,6 +20,7 @@ HEAD_HEIGHT = 2.0
 SKIRTING = 0.07  # what stays this close to a wall is part of it
 KEEP_CLEAR_HEIGHT = 0.02  # an obstacle this low keeps furniture off, but not feet
 MOST_OBSTACLES = 50
+LEFT_OUTSIDE = 1.5  # how far beyond a wall that was moved a piece is still the room's
 
 
 @dataclass(eq=False)
@@ -39,16 +41,19 @@ def piece_in(box: Boxes, category: str, level: float) -> Piece:
     return Piece(category, (width, depth, height), (x, y, above), round(float(np.degrees(np.angle(box.axis))), 3) % 360)
 
 
-def standing_in(items: list[Item], floor: Polygon, level: float, height: float) -> list[Item]:
-    """The items whose middle is in the room, or just in its walls."""
+def standing_in(
+    items: list[Item], floor: Polygon, level: float, height: float, belongs: Callable[[Item], bool]
+) -> list[Item]:
+    """The items whose middle is in the room or just in its walls, and the pieces a little beyond that belong to it."""
     bounds = np.array([item.bounds for item in items]).reshape(-1, 2, 3)
     x, y, z = bounds.mean(axis=1).T
-    inside = (
-        shapely.contains_xy(Polygon(floor.exterior).buffer(0.03, join_style="mitre"), x, y)
-        & (z > level - 0.02)
-        & (z < level + height)
-    )
-    return [item for item, there in zip(items, inside, strict=True) if there]
+    on_this_storey = (z > level - 0.02) & (z < level + height)
+    outside = shapely.distance(Polygon(floor.exterior), shapely.points(x, y))
+    return [
+        item
+        for item, level_with, away in zip(items, on_this_storey, outside, strict=True)
+        if level_with and (away < 0.03 or (away < LEFT_OUTSIDE and item.kind and belongs(item)))
+    ]
 
 
 def find_contents(items: list[Item], floor: Polygon, level: float) -> list[Found]:
@@ -66,9 +71,12 @@ def find_contents(items: list[Item], floor: Polygon, level: float) -> list[Found
         elif not item.role:
             loose.append(Found(piece_in(item.box, "obstacle", level), item.box, item))
     _assign_riders(found, loose, level)
-    in_the_way = [thing for thing in loose if not thing.carrier and thing.box.top > level + FLAT]
+    in_the_way = [
+        thing for thing in loose if not (thing.carrier or thing.item.root.hidden) and thing.box.top > level + FLAT
+    ]
     # Twice, because a cluster that has grown may touch what it did not at first.
-    return found + _clustered(_clustered(in_the_way, floor, level), floor, level)
+    obstacles = _clustered(_clustered(in_the_way, floor, level), floor, level)
+    return found + obstacles
 
 
 def _assign_riders(found: list[Found], loose: list[Found], level: float) -> None:

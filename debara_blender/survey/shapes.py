@@ -32,6 +32,9 @@ class Shape:
     role: Role | None = None
     category: str | None = None
     turn: float | None = None  # radians from its heading to the piece's axis, when that is known
+    glass: Array | None = None  # for each triangle, whether one can see through it
+    hidden: bool = False  # it counts only as furniture, an opening, or something that rests on furniture
+    digest: int = 0  # the same for the same triangles in the same place
 
     @cached_property
     def bounds(self) -> Array:

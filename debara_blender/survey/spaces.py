@@ -1,7 +1,7 @@
 """Finding the spaces of a scene that are rooms, on every storey and at whatever scale it was modelled."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 import shapely
@@ -33,6 +33,12 @@ class Space:
     ground: BaseGeometry  # all the flooring of the storey
     walled: float  # the share of its outline that has a wall
     doubtful: bool = False  # more likely a garden or a roof: a room only when the artist points at it
+    is_zone: bool = False  # the part of a space that one floor mesh covers
+
+    @cached_property
+    def heart(self) -> tuple[float, float]:
+        x, y = shapely.get_coordinates(shapely.maximum_inscribed_circle(self.floor, 0.1))[0]
+        return x, y
 
 
 def architecture(items: list[Item], scene_scale: float) -> list[Shape]:
@@ -47,7 +53,7 @@ def architecture(items: list[Item], scene_scale: float) -> list[Shape]:
             and _is_stout(shape)
         )
 
-    unknown = (item.root for item in items if not (item.role or item.kind))
+    unknown = (item.root for item in items if not (item.role or item.kind or item.root.hidden))
     return [shape for shape in unknown if len(shape.triangles) and not (len(shape.triangles) == 12 and is_block(shape))]
 
 

@@ -1,5 +1,6 @@
 """A scene, read: its rooms, and for any one of them the plan and what stands in it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..layout.room import Ring, Room
 from ..layout.roomfile import MAX_CORNERS
 from .building import building_of
 from .contents import Found, find_contents, standing_in
+from .cuts import Solid
 from .items import Item, find_items
 from .names import named_categories
 from .openings import openings
@@ -25,18 +27,31 @@ NO_ROOM = "No room found. Select a floor mesh or its walls (or faces in Edit Mod
 @dataclass(frozen=True, eq=False)
 class Reading:
     room: Room  # with the obstacles that are part of the building
-    level: float
+    space: Space
     scale: float
     sources: frozenset[str]
+    floors: frozenset[str]
     found: list[Found]
+    solid: Solid
+
+    @property
+    def level(self) -> float:
+        return self.space.level
 
 
 class Survey:
     """`scale` is the metres in a unit that the scene claims. Unless it is `trusted`, a likelier one may be used."""
 
     def __init__(
-        self, shapes: list[Shape], scale: float, trusted: bool = False, floors: frozenset[str] = frozenset()
+        self,
+        shapes: list[Shape],
+        scale: float,
+        floors: frozenset[str] = frozenset(),
+        known: frozenset[str] = frozenset(),
+        trusted: bool = True,
     ) -> None:
+        for shape in shapes:
+            shape.hidden &= shape.key not in known
         self._shapes, self._claimed, self._floors, self._trusted = shapes, scale, floors, trusted
         self._use(scale)
         if trusted:
@@ -48,6 +63,14 @@ class Survey:
                 self._use(scale)  # what stood upright was furniture, or the edge of a slab
         if self.scale == scale and not self.building.spaces:
             self._use(scale * scale_from_floor(self.building.soup))
+
+    @classmethod
+    def at_likely_scale(cls, shapes: list[Shape], scale: float, floors: frozenset[str]) -> "Survey":
+        return cls(shapes, scale, floors, trusted=False)
+
+    @property
+    def has_walled_rooms(self) -> bool:
+        return any(space.walled > 0.45 for space in self.building.spaces)
 
     def _use(self, scale: float) -> None:
         self.scale, self.items = scale, find_items(self._shapes, scale)
@@ -66,7 +89,9 @@ class Survey:
         return (self.building if len(unnamed) in (0, len(shapes)) else building_of(unnamed, self.scale)).likely_factor
 
     def rooms(self) -> list[Space]:
-        return [space for space in self.building.spaces if not space.doubtful]
+        if not (rooms := [space for space in self.building.spaces if not space.doubtful]):
+            raise DebaraError(NO_ROOM)
+        return sorted(rooms, key=lambda space: (space.level, -space.floor.area))
 
     def space_at(self, point: tuple[float, float, float], selected: frozenset[str] = frozenset()) -> Space:
         """The room at a point in scene units, or else the nearest; but first one that the selected objects make."""
@@ -98,7 +123,7 @@ class Survey:
                 and part.area > max(5, 0.3 * space.floor.area)
                 and not _has_a_floor_below(soup, space, part, chosen)
             ):
-                return replace(space, floor=part)
+                return replace(space, floor=part, is_zone=True)
         shares = [soup.faced(space.floor.exterior, space.level + 0.3, chosen) for space in spaces]
         return next(
             (s for s, share in zip(spaces, shares, strict=True) if share > max(0.2, 0.9 * max(shares))), spaces[0]
@@ -112,7 +137,7 @@ class Survey:
                 return replace(space, floor=max(shapely.get_parts(shared), key=lambda part: part.area).simplify(0.003))
         return Space(floor, level, 0.0, Polygon(), floor, 0.0)
 
-    def read(self, space: Space) -> Reading:
+    def read(self, space: Space, belongs: Callable[[Item], bool]) -> Reading:
         shell, floor = self.building.shell(space), space.floor
         if shapely.get_num_coordinates(floor) > MAX_CORNERS:
             raise DebaraError(f"The room's outline has over {MAX_CORNERS} corners. Select a simpler floor")
@@ -121,7 +146,7 @@ class Survey:
         named = [item for item, close in zip(named, near, strict=True) if close]
         holes = openings(shell.elevations, shell.gaps, named)
         loose: list[Item] = [item for item in self.items if item.role or item.kind or item.root.key not in shell.built]
-        found = find_contents(standing_in(loose, floor, space.level, shell.height or 3.0), floor, space.level)
+        found = find_contents(standing_in(loose, floor, space.level, shell.height or 3.0, belongs), floor, space.level)
         height = shell.height and round(shell.height, 3)
         room = Room(
             _ring(floor.exterior),
@@ -132,7 +157,13 @@ class Survey:
             shell.obstacles,
         )
         sources = shell.sources | {key for item in named for key in item.keys}
-        return Reading(room, space.level, self.scale, sources, found)
+        soup, taken = (
+            self.building.soup,
+            {key for f in found for g in (f, *f.riders) for i in (g.item, *g.parts) for key in i.keys},
+        )
+        free = np.array([shape.key not in taken for shape in soup.shapes], bool)
+        solid = Solid([(soup, np.flatnonzero(free[soup.owner]))], space.level)
+        return Reading(room, space, self.scale, sources, frozenset(), found, solid)
 
 
 def _ring(ring: shapely.LinearRing) -> Ring:

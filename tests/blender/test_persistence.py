@@ -74,9 +74,41 @@ def test_a_room_survives(bedroom, tmp_path, journey):
     assert_whole({"double_bed": 1, "nightstand": 2, "wardrobe": 1, "plant": 1}, variations)
 
 
-def test_a_file_of_the_first_release_opens_whole():
-    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).parent / "released" / "0.1.0.blend"))
+def open_released(version):
+    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).parent / "released" / f"{version}.blend"))
+
+
+@pytest.mark.parametrize("version", ["0.1.0", "0.2.0"])
+def test_a_released_file_opens_whole(version):
+    open_released(version)
     assert_whole({"double_bed": 1, "nightstand": 2, "wardrobe": 1, "desk": 1, "office_chair": 1}, 9)
+
+
+def recolour_in_place(obj):
+    obj.data.materials[-1].node_tree.nodes["Principled BSDF"].inputs["Roughness"].default_value = 0.123
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        None,
+        recolour_in_place,
+        lambda obj: obj.data.shade_smooth(),
+        lambda obj: setattr(obj, "pass_index", 3),
+        lambda obj: obj.__setitem__("sku", "A-1"),
+    ],
+)
+def test_edits_that_a_released_stamp_does_not_cover_are_kept(edit):
+    open_released("0.2.0")
+    desk = named("Desk")
+    before = {obj.session_uid for obj in active().objects}
+    if edit:
+        edit(desk)
+    identity = desk.session_uid
+    ops.lock(object_name="Wardrobe")
+    ops.generate(seed=3)
+    kept = before & {obj.session_uid for obj in active().objects}
+    assert identity in kept if edit else not kept
 
 
 def test_work_on_a_copy_leaves_the_first_room_alone(bedroom):

@@ -1,5 +1,7 @@
+from itertools import compress
+
 from benchmarks.soak import Soak
-from debara_blender.blender import ownership
+from debara_blender.blender import ownership, variations
 
 
 def test_random_clicks_edits_and_undo_spare_the_artists_objects():
@@ -13,3 +15,9 @@ def test_the_soak_notices_a_breach(monkeypatch):
     monkeypatch.setattr(ownership, "untouched", lambda room: [obj for obj in room.objects if obj.debara.token])
     soak = Soak(seed=1)
     assert any(soak.breaches for _ in soak.run(80))
+
+
+def test_the_soak_notices_an_overlap(monkeypatch):
+    monkeypatch.setattr(variations, "_refitted", lambda fitter, layout, free, _: list(compress(layout, free)))
+    soak = Soak(seed=1)
+    assert any("overlap" in "".join(soak.breaches) for _ in soak.run(200))

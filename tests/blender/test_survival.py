@@ -217,13 +217,13 @@ def test_disabling_ends_the_job_and_the_worker_and_enabling_finds_the_rooms():
     ("owner", "function", "calls", "click"),
     [
         (pieces.Maker, "make", 3, lambda: ops.generate(seed=2)),
-        (ownership, "stamp", 2, lambda: ops.generate(seed=2)),
+        (ownership, "stamp", 0, lambda: ops.generate(seed=2)),
         (furnish, "write_list", 0, lambda: ops.generate(seed=2, room_type="OFFICE")),
         (variations, "_keep", 0, lambda: ops.complete(seed=2)),
         (pieces.Maker, "make", 2, lambda: ops.variation(step=1)),
         (posing, "_set_pose", 2, lambda: ops.rearrange(seed=2)),
         (variations, "_keep", 0, lambda: ops.rearrange(seed=2)),
-        (ownership, "stamp", 2, lambda: ops.display(display="BOXES", palette="SLATE")),
+        (ownership, "stamp", 0, lambda: ops.display(display="BOXES", palette="SLATE")),
     ],
 )
 def test_an_error_halfway_through_writing(bedroom, owner, function, calls, click):

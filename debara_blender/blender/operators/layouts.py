@@ -1,14 +1,17 @@
 """Laying rooms out, stepping through variations, and checking the result."""
 
+from contextlib import suppress
+
 from bpy.props import EnumProperty, FloatProperty, IntProperty
 from bpy.types import Context, Operator
 
 from ...errors import DebaraError
-from .. import furnish, rearrange, rooms, stored, variations
+from .. import flats, furnish, rearrange, rooms, stored, variations
 from ..actions import Action, LayoutJob, ObjectAction
 from ..client import worker
 from ..properties import ROOM_TYPE_ITEMS
-from ..reports import Outcome, counted, first_few
+from ..readings import LiveRoom
+from ..reports import Outcome, counted
 from ..runs import Steps
 
 
@@ -18,7 +21,7 @@ class DEBARA_OT_generate(LayoutJob, Operator):
     bl_idname, bl_label = "debara.generate", "Generate"
     room_type: EnumProperty(name="Type", items=ROOM_TYPE_ITEMS, options={"SKIP_SAVE"})
 
-    def lay_out(self, context: Context, live: rooms.LiveRoom) -> Outcome:
+    def lay_out(self, context: Context, live: LiveRoom) -> Outcome:
         if not self.properties.is_property_set("room_type"):
             self.room_type = live.collection.debara.room_type
         return furnish.generate(context, live, furnish.propose(context, live, self.seed, self.room_type))
@@ -29,7 +32,7 @@ class DEBARA_OT_complete(LayoutJob, Operator):
 
     bl_idname, bl_label = "debara.complete", "Complete"
 
-    def lay_out(self, context: Context, live: rooms.LiveRoom) -> Outcome:
+    def lay_out(self, context: Context, live: LiveRoom) -> Outcome:
         return furnish.complete(context, live, self.seed)
 
 
@@ -56,7 +59,7 @@ class DEBARA_OT_rearrange(LayoutJob, Operator):
             raise DebaraError(rearrange.NOTHING_SELECTED)
         return (yield from super().steps(context))
 
-    def lay_out(self, context: Context, live: rooms.LiveRoom) -> Outcome:
+    def lay_out(self, context: Context, live: LiveRoom) -> Outcome:
         return rearrange.rearrange(context, live, round(self.strength, 6), self.seed)
 
 
@@ -65,7 +68,7 @@ class DEBARA_OT_follow(LayoutJob, Operator):
 
     bl_idname, bl_label = "debara.follow", "Let the Rest Follow"
 
-    def lay_out(self, context: Context, live: rooms.LiveRoom) -> Outcome:
+    def lay_out(self, context: Context, live: LiveRoom) -> Outcome:
         return rearrange.follow(context, live, self.seed)
 
 
@@ -76,26 +79,7 @@ class DEBARA_OT_furnish_all(LayoutJob, Operator):
 
     def steps(self, context: Context) -> Steps:
         yield from worker.starting()
-        proposals, problems, doubt = {}, [], False
-        names = [room.name for room in stored.rooms_of(context.scene) or rooms.find_all(context)]
-        for number, name in enumerate(names):
-            yield f"Furnishing {number + 1} of {len(names)}: {name}"
-            room = stored.room_named(context.scene, name)
-            try:
-                live = rooms.refresh(context, room)
-                proposals[name] = furnish.propose(context, live, self.seed + number)
-            except DebaraError as error:
-                problems.append(f"{name}: {error}.")
-                doubt |= isinstance(error, rooms.ScaleInDoubt)
-        if not proposals:
-            raise (rooms.ScaleInDoubt if doubt else DebaraError)(" ".join(first_few(problems)))
-        for name, proposal in proposals.items():
-            outcome = furnish.generate(
-                context, rooms.refresh(context, stored.room_named(context.scene, name)), proposal
-            )
-            problems += [f"{name}: {problem}" for problem in outcome.problems]
-        context.scene.debara.next_seed = (self.seed + len(names)) % 2**31
-        return Outcome(f"Furnished {counted(len(proposals), 'room')}", tuple(problems))
+        return (yield from flats.furnish_all(context, self.seed))
 
 
 class DEBARA_OT_variation(Action, Operator):
@@ -105,12 +89,19 @@ class DEBARA_OT_variation(Action, Operator):
     step: IntProperty(description="How many layouts on", default=1, options={"SKIP_SAVE"})
     index: IntProperty(description="Which layout, instead of a step; 0 is the Original", min=0, options={"SKIP_SAVE"})
 
-    def run(self, context: Context) -> None:
+    def run(self, context: Context) -> Outcome | None:
         room = stored.active_room(context.scene)
         if not (room and variations.count(room)):
             raise DebaraError("There are no variations yet. Click Generate, Complete or Rearrange first")
-        index = self.index if self.properties.is_property_set("index") else room.debara.shown + self.step
-        variations.show(context, rooms.refresh(context, room), index % variations.count(room))
+        stored.require_in_sight(room)
+        live, count = rooms.refresh(context, room), variations.count(room)
+        first = self.index if self.properties.is_property_set("index") else room.debara.shown + self.step
+        onwards = -1 if self.step < 0 else 1
+        for skipped in range(count):
+            with suppress(variations.NoLongerFits):
+                variations.show(context, live, (first + skipped * onwards) % count)
+                return Outcome(f"Skipped {counted(skipped, 'layout')} that no longer fit") if skipped else None
+        raise DebaraError("None of these layouts fits the room as it is now. Click Generate for new ones")
 
 
 class DEBARA_OT_lock(ObjectAction, Operator):

@@ -160,6 +160,7 @@ class DEBARA_OT_ask_language_model(LayoutJob, Operator):
         require_online()
         live = rooms.current(context)
         live.require_scale()
+        stored.require_in_sight(live.collection)
         name, settings = live.collection.name, live.collection.debara
         about = f"A {settings.room_type.lower().replace('_', ' ')} of {settings.area:.0f} square metres"
         request = {"url": server.url, "model": server.model, "key": server.key.strip(), "room": about}

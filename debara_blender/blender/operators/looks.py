@@ -8,26 +8,15 @@ from bpy.types import Context, Event, Operator
 
 from ...errors import DebaraError
 from ...library.index import Asset
-from .. import library, ownership, rooms, stored
+from .. import library, remodelling, rooms, stored
 from ..actions import Action, Job, ObjectAction
-from ..pieces import Maker, stand_ins
 from ..properties import DISPLAY_ITEMS, FURNITURE_ITEMS, PALETTE_ITEMS
 from ..reports import Outcome, counted
 from ..runs import Steps
 
 
-def _redress(context: Context) -> Outcome:
-    live = rooms.current(context)
-    maker = Maker(context.scene, live.collection)
-    for obj in live.ours:
-        maker.dress(obj)
-        ownership.stamp(obj)
-    lacking = stand_ins(live.collection, live.ours)
-    return Outcome(f"Changed {counted(len(live.ours), 'piece')}", (f"{lacking}.",) * bool(lacking))
-
-
 class DEBARA_OT_display(Action, Operator):
-    """Change how the room's generated pieces look. Nothing moves, and pieces that you have touched stay as they are"""
+    """Change how the room's generated pieces look, and refit them if need be. Pieces that you have touched stay"""
 
     bl_idname, bl_label, bl_options = "debara.display", "Show As", {"UNDO"}
     display: EnumProperty(name="Show As", items=DISPLAY_ITEMS, options={"SKIP_SAVE"})
@@ -39,10 +28,11 @@ class DEBARA_OT_display(Action, Operator):
         }
         if changes.get("display") == "LIBRARY" and not library.library_of(context.scene).assets:
             raise DebaraError("There is no library yet. Choose its source under Furniture, and click Index Library")
-        settings = rooms.current(context).collection.debara
+        live = rooms.current(context)
+        stored.require_in_sight(live.collection)
         for name, value in changes.items():
-            setattr(settings, name, value)
-        return _redress(context)
+            setattr(live.collection.debara, name, value)
+        return remodelling.redress(context, live)
 
 
 class DEBARA_OT_index_library(Job, Operator):
@@ -58,28 +48,14 @@ class DEBARA_OT_index_library(Job, Operator):
 
 
 class DEBARA_OT_swap(ObjectAction, Operator):
-    """Show the library's next model for the selected pieces. They stay in place, and are yours from then on"""
+    """Show the next model that fits. Their backs stay in place, and they are yours from then on"""
 
     bl_idname, bl_label = "debara.swap", "Swap Model"
 
     def run(self, context: Context) -> Outcome:
-        pieces, live = [obj for obj in self.targets(context) if obj.debara.token], rooms.current(context)
-        maker = Maker(context.scene, live.collection)
-        if not (pieces and maker.library):
+        if not (pieces := [obj for obj in self.targets(context) if obj.debara.token and obj.type == "MESH"]):
             raise DebaraError("Show the room as Library, and select a generated piece")
-        choices = {
-            obj: [asset.key for asset in maker.library.assets.values() if asset.category == obj.debara.mark]
-            for obj in pieces
-        }
-        for obj, keys in choices.items():
-            if ownership.is_remodelled(obj):
-                raise DebaraError(f"You have edited the mesh of '{obj.name}', which a swap would lose")
-            if not set(keys) - {obj.debara.asset}:
-                raise DebaraError(f"The library has no other model for '{obj.name}'")
-        for obj, keys in choices.items():
-            maker.dress(obj, keys[(keys.index(obj.debara.asset) + 1) % len(keys) if obj.debara.asset in keys else 0])
-            obj.debara.mesh_fingerprint = ownership.mesh_fingerprint(obj.data)
-        return Outcome(f"Showing {pieces[0].data.name}")
+        return remodelling.swap(context, pieces)
 
 
 _model_items: list[tuple[str, str, str]] = []  # Blender needs the strings of a dynamic enum kept alive
@@ -144,7 +120,7 @@ class DEBARA_OT_correct_model(Action, Operator):
         self.fill_in(asset := self.asset(context))
         changes = {"category": self.category, "quarter_turns": int(self.turn), "scale": float(f"{self.scale:.6g}")}
         library.library_of(context.scene).correct(asset.key, **changes)
-        return _redress(context) if stored.active_room(context.scene) else None
+        return remodelling.redress(context, rooms.current(context)) if stored.active_room(context.scene) else None
 
 
 CLASSES = (DEBARA_OT_display, DEBARA_OT_index_library, DEBARA_OT_swap, DEBARA_OT_pick_model, DEBARA_OT_correct_model)

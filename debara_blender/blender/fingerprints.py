@@ -1,0 +1,167 @@
+"""Checksums of all that can be set on an object, its mesh and its materials.
+
+They follow Blender's own property definitions, so no kind of edit has to be foreseen. Only what differs from a new
+block counts, so a checksum survives saving, and a later Blender that has more properties.
+"""
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import ID, Material, Mesh, Node, NodeLink, NodeSocket, Object, Property, bpy_struct
+
+Settings = dict[str, Any]
+
+# What follows from other properties, or only says what is selected and unfolded.
+_NO_SETTINGS = {
+    "ID": "name original preview tag is_runtime_data use_extra_user library_weak_reference debara",
+    "Object": "data dimensions matrix_world matrix_local matrix_basis active_material active_material_index "
+    "active_shape_key_index active_selection_set",
+    "Mesh": "vertices edges loops polygons vertex_normals polygon_normals corner_normals loop_triangles "
+    "loop_triangle_polygons attributes uv_layers vertex_colors color_attributes skin_vertices uv_layer_clone "
+    "uv_layer_stencil uv_layer_clone_index uv_layer_stencil_index texspace_location texspace_size",
+    "Material": "texture_paint_images texture_paint_slots paint_active_slot paint_clone_slot",
+    "NodeTree": "interface view_center",
+    "Node": "name select location location_absolute width height internal_links outputs parent panel_states",
+}
+_ARRAYS = {"FLOAT": np.float32, "BOOLEAN": bool, "INT": np.int32}
+_ZERO_IF_ABSENT = (".", "material_index", "sharp_face", "sharp_edge", "uv_seam")  # Edit Mode adds and drops these
+_SELECTION = (".select_", ".uv_select", ".vs.", ".es.")
+
+
+def stem(name: str) -> str:
+    """Without the number that Blender adds to make a name unique."""
+    return re.sub(r"\.\d+$", "", name)
+
+
+def checksum(facts: object) -> str:
+    return f"{zlib.crc32(repr(facts).encode()):08x}"
+
+
+def changes(block: Object | Mesh | Material) -> Settings:
+    """How it differs from a new one."""
+    own, new = dict(_settings(block, "")), _settings_of_new(type(block))
+    return {path: own.get(path) for path in sorted(own.keys() | new.keys()) if own.get(path) != new.get(path)}
+
+
+def mesh_fingerprint(mesh: Mesh) -> str:
+    return checksum((changes(mesh), mesh_layers(mesh)))
+
+
+def mesh_layers(mesh: Mesh) -> dict[str, int]:
+    """A checksum of each attribute. Positions, faces, shading, seams and UVs are all attributes."""
+    layers = {"faces": zlib.crc32(_column(mesh.polygons, mesh.bl_rna.properties["polygons"], "loop_start").data)}
+    for attribute in sorted(mesh.attributes, key=lambda attribute: attribute.name):
+        if attribute.name.startswith(_SELECTION):
+            continue
+        items = attribute.bl_rna.properties["data"]
+        field = next(p for p in items.fixed_type.properties if p.identifier in ("value", "vector", "color"))
+        values = _column(attribute.data, items, field.identifier) if field.type in _ARRAYS else np.ones(1)
+        if values.any() or not attribute.name.startswith(_ZERO_IF_ABSENT):
+            layers[attribute.name] = zlib.crc32(values.data)
+    return layers
+
+
+def _column(items: Any, definition: Property, name: str) -> np.ndarray:
+    field = definition.fixed_type.properties[name]
+    values = np.empty(len(items) * max(1, field.array_length), _ARRAYS[field.type])
+    items.foreach_get(name, values)
+    return values
+
+
+@cache
+def _settings_of_new(kind: type) -> Settings:
+    mesh, material = bpy.data.meshes.new("New"), bpy.data.materials.new("New")
+    if not material.node_tree:
+        material.use_nodes = True
+    blocks = {Mesh: mesh, Material: material, Object: bpy.data.objects.new("New", mesh)}
+    try:
+        return dict(_settings(blocks[kind], ""))
+    finally:
+        bpy.data.batch_remove(blocks.values())
+
+
+def _settings(struct: bpy_struct, path: str) -> Iterator[tuple[str, Any]]:
+    """Each value in and under a struct that is not its property's default."""
+    values, others, registered = _definitions(type(struct), len(struct.bl_rna.properties))
+    for name, default in values:
+        if (value := getattr(struct, name)) != default and (value := _plain(value)) != default:
+            yield path + name, value
+    for name in others:
+        yield from _below(getattr(struct, name), path + name)
+    for name, default in registered:  # reading an add-on's unset group would add it to the file
+        if struct.is_property_set(name) and (value := getattr(struct, name)) != default:
+            if default is None:
+                yield from _below(value, path + name)
+            elif _plain(value) != default:
+                yield path + name, _plain(value)
+    if isinstance(struct, ID):
+        for key, value in struct.items():
+            if not (key in struct.bl_rna.properties or key.startswith("debara") or _plain(value) == {}):
+                yield f"{path}[{key}]", _plain(value)
+
+
+def _below(value: Any, path: str) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, ID) and not value.is_embedded_data:
+        yield path, stem(value.name)
+    elif isinstance(value, NodeSocket):
+        yield path, _plain(getattr(value, "default_value", None))
+    elif isinstance(value, NodeLink):
+        yield (
+            path,
+            (value.from_node.bl_idname, value.from_socket.identifier, value.to_socket.identifier, value.is_muted),
+        )
+    elif isinstance(value, bpy_struct) and path.count(".") < 6:  # some structs point back at their owners
+        yield from _settings(value, f"{path}.")
+    elif isinstance(value, bpy.types.bpy_prop_collection):
+        seen: Counter[str] = Counter()
+        for item in value:
+            # Later Blenders insert sockets and translate names, so neither a place nor a name identifies an item.
+            kind = item.identifier if isinstance(item, NodeSocket) else item.bl_idname if isinstance(item, Node) else ""
+            seen[kind] += 1
+            yield f"{path}[{kind}{seen[kind]}] is there", True
+            yield from _below(item, f"{path}[{kind}{seen[kind]}]")
+
+
+@cache
+def _definitions(kind: type, count: int) -> tuple[list[tuple[str, Any]], list[str], list[tuple[str, Any]]]:
+    """The values with their defaults, the pointers and collections, and what add-ons have registered.
+
+    `count` renews the cache when an add-on registers more.
+    """
+    left_out = {"rna_type", *(name for base in kind.__mro__ for name in _NO_SETTINGS.get(base.__name__, "").split())}
+    values, others, registered = [], [], []
+    for definition in kind.bl_rna.properties:
+        name, is_value = definition.identifier, definition.type not in ("POINTER", "COLLECTION")
+        if name in left_out or name.startswith("bl_") or getattr(definition, "is_deprecated", False):
+            continue
+        if is_value and not definition.is_readonly:
+            (registered if definition.is_runtime else values).append((name, _default(definition)))
+        elif not is_value:
+            registered.append((name, None)) if definition.is_runtime else others.append(name)
+    return values, others, registered
+
+
+def _default(definition: Property) -> Any:
+    if getattr(definition, "is_array", False):
+        return tuple(definition.default_array)
+    return _plain(definition.default_flag) if definition.is_enum_flag else definition.default
+
+
+def _plain(value: Any) -> Any:
+    """Numbers, strings and flat tuples of them."""
+    if value is None or isinstance(value, str | int | bytes):
+        return value
+    if isinstance(value, float):
+        return value + 0.0  # -0.0 prints differently
+    if isinstance(value, ID):
+        return stem(value.name)
+    if hasattr(value, "keys"):
+        return {key: _plain(item) for key, item in value.items()}
+    items = [_plain(item) for item in (sorted(value) if isinstance(value, set) else value)]
+    return tuple(part for item in items for part in (item if isinstance(item, tuple) else (item,)))
