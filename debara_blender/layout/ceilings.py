@@ -20,16 +20,17 @@ class Ceilings:
 
     def over(self, boxes: Boxes) -> Array:
         """The least headroom anywhere over each box."""
-        headroom = np.full(boxes.centre.size, self._height)
-        if self:
-            footprints = (
-                Boxes.of(boxes.centre, boxes.axis, boxes.width - 0.002, boxes.depth - 0.002).footprints().ravel()
-            )
-            box, plane = self._outlines.query(footprints, "intersects")
-            shared = shapely.intersection(footprints[box], self._outlines.geometries[plane])
-            corners, pair = shapely.get_coordinates(shared, return_index=True)
-            slopes, offsets = self._planes[plane[pair], :2], self._planes[plane[pair], 2]
-            np.minimum.at(headroom, box[pair], (corners * slopes).sum(axis=1) + offsets)
+        if not self:
+            return np.full(boxes.centre.shape, self._height)
+        inner = Boxes.of(boxes.centre, boxes.axis, abs(boxes.width - 0.002), abs(boxes.depth - 0.002))
+        footprints = inner.footprints().ravel()
+        box, plane = self._outlines.query(footprints, "intersects")
+        shared = shapely.intersection(footprints[box], self._outlines.geometries[plane])
+        covered = np.bincount(box, shapely.area(shared), len(footprints)) > 0.9 * shapely.area(footprints)
+        headroom = np.where(covered, np.inf, self._height)
+        corners, pair = shapely.get_coordinates(shared, return_index=True)
+        slopes, offsets = self._planes[plane[pair], :2], self._planes[plane[pair], 2]
+        np.minimum.at(headroom, box[pair], (corners * slopes).sum(axis=1) + offsets)
         return headroom.reshape(boxes.centre.shape)
 
 

@@ -64,7 +64,7 @@ class Room:
     pieces: tuple[Piece, ...] = ()
     room_type: str | None = None
     open_sides: tuple[Opening, ...] = ()  # stretches of the outline with no wall to hang anything on
-    ceilings: tuple[Ceiling, ...] = ()  # where less than `height` is free
+    ceilings: tuple[Ceiling, ...] = ()  # where the free height is not `height`
     juts: tuple[Piece, ...] = ()  # parts of the building that reach in, such as skirting; the denoiser is not told
 
     def furnished(self) -> "Room":
