@@ -77,9 +77,10 @@ def test_the_best_scored_list_is_furnished_and_the_key_stays_out_of_the_file(ser
     ("reply", "cause"),
     [
         (completion(""), "named no furniture"),
-        (completion(None), "not a chat completion"),
+        (completion(None), "named no furniture"),
         ((200, "<html>"), "not a chat completion"),
         ((500, ""), "HTTP 500"),
+        ((404, '{"error": {"message": "model x not found"}}'), r"HTTP 404\): model x not found"),
         ((302, ""), "HTTP 302"),
         (None, "did not answer|cannot be reached"),
     ],
