@@ -7,6 +7,7 @@ from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from .. import exchange, rooms, selection, stored
 from ..actions import Action, named_path
+from ..paths import file_property
 from ..reports import Outcome, counted
 
 
@@ -49,6 +50,7 @@ class DEBARA_OT_export_room(Action, Operator, ExportHelper):
 
     bl_idname, bl_label, bl_options = "debara.export_room", "Export Room", {"REGISTER"}
     filename_ext = ".json"
+    filepath: file_property()
     filter_glob: StringProperty(default="*.json;*.jsonl", options={"HIDDEN"})
 
     def run(self, context: Context) -> Outcome:
@@ -61,6 +63,7 @@ class DEBARA_OT_import_room(Action, Operator, ImportHelper):
     """Add the floor, openings and furniture of a room file to the scene"""
 
     bl_idname, bl_label, bl_options = "debara.import_room", "Import Room", {"UNDO"}
+    filepath: file_property()
     filter_glob: StringProperty(default="*.json;*.jsonl", options={"HIDDEN"})
 
     def run(self, context: Context) -> Outcome:

@@ -13,6 +13,7 @@ from .. import examples, rooms, styles
 from ..actions import Action, Confirmed, Job, Searchable, named_path
 from ..background import Progress, TaskAction
 from ..client import worker
+from ..paths import file_property, folder_property
 from ..reports import Outcome, counted, first_few
 from ..runs import Steps
 
@@ -39,7 +40,7 @@ class DEBARA_OT_add_folder_to_set(Job, Operator):
     """Add the furnished rooms of every .blend file in a folder. The files are only read, and their scripts never run"""
 
     bl_idname, bl_label, bl_options = "debara.add_folder_to_set", "Add Folder", set[str]()
-    directory: StringProperty(subtype="DIR_PATH")
+    directory: folder_property()
     wait: BoolProperty(default=True, options={"SKIP_SAVE", "HIDDEN"})
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
@@ -115,6 +116,7 @@ class DEBARA_OT_import_style(Action, Operator, ImportHelper):
     """Add a style that someone has sent you. The file holds only numbers, and can run no code"""
 
     bl_idname, bl_label, bl_options = "debara.import_style", "Import Style", set[str]()
+    filepath: file_property()
     filter_glob: StringProperty(default=f"*{styles.SUFFIX}", options={"HIDDEN"})
     overwrite: BoolProperty(name="Replace One of That Name", options={"SKIP_SAVE"})
 
@@ -128,6 +130,7 @@ class DEBARA_OT_export_style(Action, Operator, ExportHelper):
 
     bl_idname, bl_label, bl_options = "debara.export_style", "Export Style", set[str]()
     filename_ext = styles.SUFFIX
+    filepath: file_property()
     filter_glob: StringProperty(default=f"*{styles.SUFFIX}", options={"HIDDEN"})
     name: StringProperty(options={"HIDDEN"})
 
