@@ -1,4 +1,4 @@
-"""Build the extension's zip, with its wheels, into dist/. Needs `pip install . bpy`."""
+"""Build the extension's zip, with its libraries, into dist/. Needs `pip install . bpy`."""
 
 import argparse
 import email
@@ -18,10 +18,13 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from debara_blender.torch_builds import PYTORCH_INDEX, TORCH
+from debara_blender.wheels import UNUSED_PACKAGES, unpack
 
 ROOT = Path(__file__).resolve().parent
+VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
 # shapely 2.1 is the last to accept the numpy 1.24 of Blender 4.2. numpy itself always comes from Blender.
-ESSENTIALS = ("shapely==2.1.2", "safetensors==0.8.0")
+SHAPELY = "shapely==2.1.2"
+SAFETENSORS = "safetensors==0.8.0"
 # The first Blender with each Python, and the first that no longer has it.
 BLENDERS = {"3.11": ("4.2.0", "5.1.0"), "3.13": ("5.1.0", None)}
 COMMAND_LINE_ONLY = ("cli", "evaluation")
@@ -47,33 +50,41 @@ class BuildError(Exception):
 
 
 def build(targets: list[str], python: str, slim: bool, folder: Path) -> Path:
-    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
     systems = targets[0] if len(targets) == 1 else "any"
-    archive = folder / f"debara-{version}-{systems}-py{python}{'-slim' * slim}.zip"
+    archive = folder / f"debara-{VERSION}-{systems}-py{python}{'-slim' * slim}.zip"
     with tempfile.TemporaryDirectory() as scratch:
-        stage, draft = Path(scratch, "debara"), Path(scratch, archive.name)
-        shutil.copytree(
-            ROOT / "debara_blender", stage, ignore=shutil.ignore_patterns("__pycache__", *COMMAND_LINE_ONLY)
-        )
-        shutil.copytree(ROOT / "weights", stage / "weights", ignore=shutil.ignore_patterns("*.checkpoint", ".*"))
-        shutil.copy(ROOT / "LICENSE", stage)
-        for target in targets:
-            # On Linux, plain torch is the CUDA build, which is gigabytes.
-            torch = [] if slim else [TORCH + "+cpu" * (target == "linux-x64")]
-            fetch_wheels([*ESSENTIALS, *torch], PLATFORMS[target], python, stage / "wheels")
-        wheels = sorted((stage / "wheels").iterdir())
-        (stage / "blender_manifest.toml").write_text(manifest(version, targets, python, slim, wheels), "utf-8")
-        blender_ext("build", "--source-dir", str(stage), "--output-filepath", str(draft))
-        blender_ext("validate", str(draft))
+        stage = Path(scratch, "debara")
+        assemble(targets, python, slim, stage)
+        # Blender's builder would write the same files, at a compression that takes minutes over torch.
+        draft = shutil.make_archive(str(stage), "zip", stage)
+        blender_ext("validate", draft)
         folder.mkdir(parents=True, exist_ok=True)
         shutil.move(draft, archive)
     return archive
 
 
-def manifest(version: str, targets: list[str], python: str, slim: bool, wheels: list[Path]) -> str:
+def assemble(targets: list[str], python: str, slim: bool, stage: Path) -> None:
+    """What the zip holds. Blender's own process needs shapely, so only that is left to Blender as a wheel."""
+    unwanted = shutil.ignore_patterns("__pycache__", ".*", "*.checkpoint", *COMMAND_LINE_ONLY)
+    shutil.copytree(ROOT / "debara_blender", stage, ignore=unwanted)
+    shutil.copytree(ROOT / "weights", stage / "weights", ignore=unwanted)
+    shutil.copy(ROOT / "LICENSE", stage)
+    for target in (PLATFORMS[name] for name in targets):
+        fetch_wheels([SHAPELY], target, python, stage / "wheels")
+        # On Linux, plain torch is the CUDA build, which is gigabytes.
+        torch = [] if slim else [TORCH + "+cpu" * (target.system == "Linux")]
+        with tempfile.TemporaryDirectory() as downloads:
+            fetch_wheels([SAFETENSORS, *torch], target, python, Path(downloads))
+            for wheel in Path(downloads).iterdir():
+                unpack(wheel, stage / "site" / target.sys_platform)
+    wheels = sorted((stage / "wheels").iterdir())
+    (stage / "blender_manifest.toml").write_text(manifest(targets, python, slim, wheels), "utf-8")
+
+
+def manifest(targets: list[str], python: str, slim: bool, wheels: list[Path]) -> str:
     fields = tomllib.loads((ROOT / "addon_manifest.toml").read_text("utf-8"))
     permissions = fields.pop("permissions")
-    fields |= {"version": version, "platforms": targets, "wheels": [f"./wheels/{wheel.name}" for wheel in wheels]}
+    fields |= {"version": VERSION, "platforms": targets, "wheels": [f"./wheels/{wheel.name}" for wheel in wheels]}
     first, beyond = BLENDERS[python]
     if not slim:  # Linux distributions pair older Blenders with newer Pythons, and those take the slim zip
         fields["blender_version_min"] = first
@@ -97,7 +108,7 @@ def fetch_wheels(requirements: list[str], target: Platform, python: str, folder:
         "python_full_version": f"{python}.0",
         "extra": "",
     }
-    known = {"numpy", *(canonicalize_name(Requirement(line).name) for line in requirements)}
+    known = {"numpy", *UNUSED_PACKAGES, *(canonicalize_name(Requirement(line).name) for line in requirements)}
     while requirements:
         download(requirements, target, python, folder)
         needs = [need for wheel in sorted(folder.glob("*.whl")) for need in needs_of(wheel)]
@@ -125,10 +136,10 @@ def needs_of(wheel: Path) -> list[Requirement]:
 
 
 def blender_ext(*arguments: str) -> None:
-    """Run Blender's own builder, which the bpy wheel carries."""
+    """Run Blender's own tool for extensions, which the bpy wheel carries."""
     spec = importlib.util.find_spec("bpy")
     if not (spec and spec.origin):
-        sys.exit("build.py needs Blender's builder. Run: pip install bpy")
+        sys.exit("build.py needs Blender's validator. Run: pip install bpy")
     tool = next(Path(spec.origin).parent.glob("*/scripts/addons_core/bl_pkg/cli/blender_ext.py"))
     result = subprocess.run([sys.executable, str(tool), *arguments], capture_output=True, text=True)
     if result.returncode:

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from .child import NO_WINDOW, Message, Parent
 from .errors import DebaraError
+from .wheels import unpack
 
 TORCH = "torch==2.13.0"
 PYTORCH_INDEX = "https://download.pytorch.org/whl/"
@@ -59,7 +60,7 @@ def nvidia_gpu() -> tuple[float, int] | None:
 
 
 def install(parent: Parent, requirement: str, index: str | None, folder: str) -> Message:
-    """Into `folder`/site. pip runs in this very process, so that nothing of it outlives Blender."""
+    """Into `folder`/site. pip only downloads, and in this very process, so that nothing of it outlives Blender."""
     parent.last_words = partial(shutil.rmtree, folder, ignore_errors=True)
     # A Python with no pip installed still carries its wheel, unless a Linux distribution took that out.
     sys.path += map(str, Path(os.__file__).parent.glob("ensurepip/_bundled/pip-*.whl"))
@@ -68,14 +69,16 @@ def install(parent: Parent, requirement: str, index: str | None, folder: str) ->
     (scratch := Path(folder, "scratch")).mkdir(parents=True)
     os.environ["TMPDIR"] = str(scratch)  # the system's may be small, or in memory
     threading.Thread(target=_watch, args=(parent, folder), daemon=True).start()
-    sys.argv = ["pip", "install", requirement, "--target", str(Path(folder, "site")), "--only-binary=:all:"]
-    sys.argv += ["--no-user", "--no-cache-dir", "--no-compile", "--no-input", "--quiet", "--disable-pip-version-check"]
+    sys.argv = ["pip", "download", requirement, "--dest", str(scratch), "--only-binary=:all:"]
+    sys.argv += ["--no-cache-dir", "--no-input", "--quiet", "--disable-pip-version-check"]
     sys.argv += ["--retries=2", "--timeout=20", *(["--index-url", index] if index else [])]
     try:
         runpy.run_module("pip", run_name="__main__")
     except SystemExit as end:
         if end.code:
             return {"failed": True}
+    for wheel in scratch.glob("*.whl"):
+        unpack(wheel, Path(folder, "site"))
     shutil.rmtree(scratch, ignore_errors=True)
     return {"failed": False}
 

@@ -17,6 +17,7 @@ import psutil
 import pytest
 from support import L_FLOOR, assert_usable
 
+import build
 from debara_blender.layout.roomfile import parse_room
 
 ROOT = Path(__file__).parents[1]
@@ -39,6 +40,12 @@ obj.select_set(True)
 ops = bpy.ops.debara
 ops.generate(room_type="BEDROOM", seed=1)
 """
+NEIGHBOUR = """
+bpy.ops.extensions.package_install_files(filepath=sys.argv[1], repo="user_default", enable_on_install=True)
+import torch
+assert torch.OWNER == "neighbour"
+del sys.modules["torch"]
+"""
 FURNISH = """
 ops.export_room(filepath="generated.json")
 ops.add_piece(category="bookshelf")
@@ -50,6 +57,28 @@ ops.rearrange(strength=1, seed=2)
 ops.export_room(filepath="rearranged.json")
 bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("furnished.blend"))
 assert "torch" not in sys.modules
+"""
+# A run saves its first checkpoint after a minute, which is too long to wait for.
+RESUME = """
+import subprocess
+folders = sys.modules["bl_ext.user_default.debara.blender.folders"]
+paths = os.pathsep.join(map(str, [*folders.search_paths(), folders.CARRIED.parents[2], *sys.path]))
+subprocess.run([sys.executable, "-c", sys.argv[1]], env=os.environ | {"PYTHONPATH": paths}, check=True)
+"""
+RESUMING = """
+import contextlib, pathlib, torch
+from debara.model.storage import load_model
+from debara.training import fine_tuning, run
+from debara.training.corpus.rooms import make_room
+run.CHECKPOINT_SECONDS, output = 0, pathlib.Path("resumed.safetensors")
+def tune(report):
+    settings = run.Budget(steps=2), fine_tuning.FINE_TUNING, torch.device("cpu"), report
+    fine_tuning.fine_tune(load_model(), [make_room(1, 1, "bedroom")], output, *settings)
+with contextlib.suppress(SystemExit):
+    tune(lambda *_: exit())
+steps = []
+tune(lambda *step: steps.append(step))
+assert len(steps) == 1 and output.exists()
 """
 RENDER = """
 bpy.ops.wm.open_mainfile(filepath=os.path.abspath("furnished.blend"))
@@ -109,6 +138,16 @@ def blender(tmp_path_factory):
     assert {path for path, _ in now.items() ^ contents.items() if path.suffix != ".pyc"} == set()
 
 
+def test_a_style_is_learned_and_used_with_only_what_is_carried(blender):
+    learning = """
+ops.add_to_set()
+ops.learn_style(name="Mine", minutes=0.01)
+ops.use_style(name="Mine")
+ops.generate(seed=2)
+"""
+    assert blender(FLOOR + learning + RESUME, RESUMING).wait(600) == 0
+
+
 def test_two_blenders_furnish_at_once_and_the_file_renders_without_the_extension(blender, tmp_path):
     for folder in (folders := [tmp_path / "one", tmp_path / "два 二"]):
         folder.mkdir()
@@ -154,12 +193,34 @@ input()
     assert not helpers
 
 
-def test_wheels_are_resolved_for_the_target_and_the_slim_zip_is_small(tmp_path):
-    run(sys.executable, ROOT / "build.py", "--slim", "--platform=windows-x64", "--python=3.13", "--output", tmp_path)
-    (archive,) = tmp_path.iterdir()
-    wheels = [name for name in zipfile.ZipFile(archive).namelist() if name.endswith(".whl")]
-    assert [name.split("-")[0] for name in sorted(wheels)] == ["wheels/safetensors", "wheels/shapely"]
-    assert all("win_amd64" in name and ("cp313" in name or "abi3" in name) for name in wheels)
+@pytest.mark.parametrize("version", ["1.0", "99.0"])
+def test_another_extension_keeps_its_torch_and_we_keep_ours(blender, tmp_path, version):
+    """Of the wheels that it is given, Blender keeps the highest version for all extensions."""
+    wheel = tmp_path / f"torch-{version}-py3-none-any.whl"
+    with zipfile.ZipFile(wheel, "w") as archive:
+        archive.writestr("torch/__init__.py", "OWNER = 'neighbour'")
+        archive.writestr(f"torch-{version}.dist-info/RECORD", "torch/__init__.py,,")
+    manifest = (ROOT / "addon_manifest.toml").read_text("utf-8").replace('"debara"', '"neighbour"')
+    with zipfile.ZipFile(tmp_path / "neighbour.zip", "w") as archive:
+        archive.write(wheel, wheel.name)
+        archive.writestr("__init__.py", "def register(): pass\ndef unregister(): pass")
+        archive.writestr("blender_manifest.toml", f'version = "1.0.0"\nwheels = ["./{wheel.name}"]\n{manifest}')
+    removal = """
+repository = bpy.context.preferences.extensions.repos["User Default"].directory
+bpy.ops.extensions.package_uninstall(repo_directory=repository, pkg_id="neighbour")
+"""
+    enabling = 'bpy.ops.preferences.addon_enable(module="bl_ext.user_default.debara")'
+    assert blender(enabling + NEIGHBOUR + FLOOR + removal, tmp_path / "neighbour.zip").wait(600) == 0
+
+
+def test_the_slim_zip_is_small_and_has_the_libraries_of_each_system(tmp_path):
+    archive = build.build(list(build.PLATFORMS), "3.13", True, tmp_path)
+    names = zipfile.ZipFile(archive).namelist()
+    wheels = [name for name in names if name.endswith(".whl")]
+    assert len(wheels) == 3 and all(name.startswith("wheels/shapely-2.1.2-cp313") for name in wheels)
+    for system, magic in {"linux": b"\x7fELF", "win32": b"MZ", "darwin": b"\xcf\xfa\xed\xfe"}.items():
+        (library,) = (name for name in names if name.startswith(f"site/{system}/safetensors/_safetensors_rust"))
+        assert zipfile.ZipFile(archive).read(library).startswith(magic)
     assert archive.stat().st_size < 30e6
 
 

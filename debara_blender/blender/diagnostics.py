@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from ..torch_builds import nvidia_gpu
-from .client import worker
+from .client import preferred_device, worker
 from .folders import torch_paths
 from .processes import PACKAGE, Child
 
@@ -24,7 +24,7 @@ def diagnostics() -> str:
         "System": platform.platform(),
         "Python": f"{sys.version.split()[0]}, numpy {np.__version__}, shapely {shapely.__version__}",
         "PyTorch": worker.facts.get("torch", "not loaded") + " (downloaded)" * bool(torch_paths()),
-        "Device": worker.facts.get("device", "none"),
+        "Device": f"{worker.facts.get('device', 'none')} (preferred: {preferred_device() or 'automatic'})",
         "NVIDIA GPU": f"compute capability {gpu[0]}, driver {gpu[1]}" if gpu else "none",
         "Online access": bpy.app.online_access,
         "Start error": worker.facts.get("error", "none"),

@@ -1,11 +1,13 @@
 """Where the user's things are kept. Nothing is ever written to the extension's own folder."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import bpy
 
 EXTENSION = __package__.rpartition(".")[0]
+CARRIED = Path(__file__).parents[1] / "site" / sys.platform  # safetensors, and in a full zip torch
 
 
 def user_folder() -> Path:
@@ -16,7 +18,10 @@ def user_folder() -> Path:
 def torch_folder() -> Path:
     """For downloads, which go when the extension is uninstalled."""
     home = Path(bpy.utils.extension_path_user(EXTENSION)) if EXTENSION.startswith("bl_ext.") else user_folder()
-    return home / f"torch-{sys.implementation.cache_tag}"
+    of_version_0_2 = home / f"torch-{sys.implementation.cache_tag}"
+    if (of_version_0_2 / "current").exists():
+        return of_version_0_2
+    return home / f"{sys.version_info.major}{sys.version_info.minor}"  # short, for Windows' limit on paths
 
 
 def torch_pointer() -> Path:
@@ -25,5 +30,10 @@ def torch_pointer() -> Path:
 
 
 def torch_paths() -> list[Path]:
-    """What a process that needs torch searches first."""
+    """The downloaded PyTorch, if there is one."""
     return [torch_folder() / torch_pointer().read_text("utf-8") / "site"] if torch_pointer().exists() else []
+
+
+def search_paths(downloaded: Sequence[Path] = ()) -> list[Path]:
+    """What a process that needs torch searches before Blender's own paths, where another extension may have one."""
+    return [*(downloaded or torch_paths()), CARRIED]

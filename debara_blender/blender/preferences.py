@@ -1,6 +1,6 @@
 """The add-on's preferences. They are saved with the user's settings, never in a .blend file."""
 
-from bpy.props import BoolProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import AddonPreferences, Context
 
 from . import live, widgets
@@ -11,6 +11,20 @@ from .folders import EXTENSION, torch_paths
 class Preferences(AddonPreferences):
     bl_idname = EXTENSION
 
+    device: EnumProperty(
+        name="Device",
+        description="Where layouts are computed and styles are learned. The CPU takes over from a GPU that fails",
+        items=(
+            (
+                "AUTO",
+                "Automatic",
+                "An NVIDIA GPU if PyTorch can use it. A Mac lays out on its CPU and learns on its GPU",
+            ),
+            ("CPU", "CPU", "Leave the GPU to Blender"),
+            ("GPU", "GPU", "An NVIDIA GPU, or a Mac's"),
+        ),
+        update=lambda preferences, context: worker.reset(),
+    )
     use_language_model: BoolProperty(
         name="Use a Language Model",
         description="Send the brief, the room's type and its area to this server, which proposes furniture lists",
@@ -22,6 +36,7 @@ class Preferences(AddonPreferences):
 
     def draw(self, context: Context) -> None:
         live.warm_up()
+        self.layout.prop(self, "device")
         facts = worker.facts
         if "device" in facts:
             self.layout.label(text=f"Layouts are computed on: {facts['device']} (PyTorch {facts['torch']})")

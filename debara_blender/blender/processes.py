@@ -72,6 +72,7 @@ class Child:
             )
         paths = os.pathsep.join([*map(str, first_paths), str(PACKAGE.parent), *filter(None, sys.path)])
         self.title, self._unread = title, b""
+        self.told: Message = {}  # all that it has said, the later entries over the earlier
         try:
             self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115
             self.process = subprocess.Popen(
@@ -109,12 +110,14 @@ class Child:
 
     def receive(self, seconds: float = 0) -> Message | None:
         """The next message, if it comes in time."""
-        deadline, pipe = time.monotonic() + seconds, self.process.stdout
+        deadline, pipe = time.monotonic() + max(0.0, seconds), self.process.stdout
         while True:
             while b"\n" in self._unread:
                 line, self._unread = self._unread.split(b"\n", 1)
                 if MARK.encode() in line:  # Python's own start-up may print before the child can prevent it
-                    return json.loads(line.partition(MARK.encode())[2])
+                    message = json.loads(line.partition(MARK.encode())[2])
+                    self.told |= message
+                    return message
             if time.monotonic() > deadline + 0.1 or not _readable(pipe, max(0.0, deadline - time.monotonic())):
                 return None
             if not (chunk := pipe.read(1 << 16)):

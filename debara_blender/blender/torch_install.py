@@ -1,11 +1,12 @@
 """Installing another PyTorch for the worker. The one in use stays until the new one has laid out a room."""
 
+import secrets
 import shutil
 import sys
 import time
-import uuid
 from collections.abc import Generator, Sequence
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from ..errors import DebaraError
@@ -13,7 +14,7 @@ from ..files import replacing, require_writable
 from ..torch_builds import GIGABYTE, Build, builds_for, nvidia_gpu
 from .actions import require_online
 from .background import Progress
-from .client import Worker, worker
+from .client import Worker, preferred_device, worker
 from .folders import torch_folder, torch_paths, torch_pointer
 from .processes import Child
 from .reports import Outcome
@@ -23,10 +24,13 @@ ABANDONED = 24 * 3600  # seconds; a younger folder may be another Blender's inst
 
 def would_help() -> bool:
     on_cpu_torch = "torch" in worker.facts and not worker.facts["cuda"]
-    return bool(worker.facts.get("lacks_torch") or (on_cpu_torch and shutil.which("nvidia-smi")))
+    gpu_wanted = preferred_device() != "cpu"
+    return bool(worker.facts.get("lacks_torch") or (on_cpu_torch and gpu_wanted and shutil.which("nvidia-smi")))
 
 
 def offer() -> list[Build]:
+    if lack := worker.facts.get("system_lack"):
+        raise DebaraError(lack)
     require_online()
     try:
         return builds_for(sys.platform, nvidia_gpu())
@@ -53,7 +57,8 @@ class _Unavailable(DebaraError):
 
 
 def _attempt(build: Build) -> Progress:
-    folder = torch_folder() / uuid.uuid4().hex[:8]  # short, for Windows' limit on paths
+    names = (torch_folder() / secrets.token_hex(2) for _ in count())  # short, for Windows' limit on paths
+    folder = next(name for name in names if not name.exists())
     try:
         return (yield from _install(build, folder))
     finally:
@@ -76,7 +81,8 @@ def _install(build: Build, folder: Path) -> Progress:
             raise _Unavailable(str(pip.failure("failed")))
         facts = yield from _tried(folder / "site")
     _switch_to(folder)
-    idle = ("The GPU could not be used. Update its driver.",) * (facts["device"] == "cpu" and bool(nvidia_gpu()))
+    gpu_idle = facts["device"] == "cpu" and preferred_device() != "cpu" and bool(nvidia_gpu())
+    idle = ("The GPU could not be used. Update its driver.",) * gpu_idle
     return Outcome(f"Installed PyTorch {facts['torch']}. Layouts are computed on: {facts['device']}", idle)
 
 
@@ -86,7 +92,7 @@ def _tried(site: Path) -> Generator[tuple[str, float], None, dict]:
         for _ in trial.starting():
             yield "Trying the new PyTorch", 0.95
     except DebaraError as error:
-        cause = str(error).rpartition(". ")[0]
+        cause = trial.facts.get("system_lack") or str(error).rpartition(". ")[0]
         raise DebaraError(f"The new PyTorch does not work here, so nothing was changed. {cause}") from error
     finally:
         trial.stop()

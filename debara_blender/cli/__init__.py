@@ -38,7 +38,7 @@ def _parser() -> _Parser:
         sub.set_defaults(run=run)
         if reads:
             sub.add_argument("rooms", type=Path, help="a .json file, or a .jsonl file with one room a line")
-            sub.add_argument("--device", help="cuda, mps or cpu (default: the first that is there)")
+            sub.add_argument("--device", help="cuda, mps or cpu (default: the first that is there; mps only to train)")
         if writes:
             sub.add_argument("-o", "--output", type=Path, required=True, help=writes)
         sub.add_argument("--seed", type=_whole_number, default=0)

@@ -19,8 +19,8 @@ from ..layout.plan import Plan
 from ..layout.room import VARIATIONS, Answer, Piece, Room
 from ..layout.roster import Roster
 from ..model.denoiser import Denoiser
-from ..model.device import gpu_failure, pick_device
-from ..model.replay import replaying
+from ..model.device import CPU, GpuError, blaming_the_gpu, pick_device
+from ..model.replay import denoiser_for_device, forget_graphs
 from ..model.sampler import SIGMA_MAX
 from ..model.storage import load_model
 from .prior import Prior
@@ -45,8 +45,9 @@ def _or_on_the_cpu(
     @functools.wraps(command)
     def guarded(engine: "Engine", /, *arguments: Given.args, **settings: Given.kwargs) -> Answer:
         try:
-            answer = command(engine, *arguments, **settings)
-        except RuntimeError as error:
+            with blaming_the_gpu(engine.device != CPU):
+                answer = command(engine, *arguments, **settings)
+        except GpuError as error:
             engine.leave_gpu(error)
             answer = command(engine, *arguments, **settings)
         notes, engine.notes = tuple(engine.notes), []
@@ -64,21 +65,28 @@ class Engine:
     def __init__(self, weights: Path | None = None, device: str | None = None) -> None:
         # The tensors are small: a second thread gains nothing, and on a busy machine waiting for it costs seconds.
         torch.set_num_threads(1)
-        self.device = pick_device(device)
         self.notes: list[str] = []  # for the next answer
-        self.load(weights)
+        self._weights = weights
+        try:
+            self.device = pick_device(device, for_layouts=True)
+        except GpuError as error:
+            self.leave_gpu(error)
+        else:
+            self.load(weights)
 
     def load(self, weights: Path | None) -> None:
         """Use this model from now on, or else the shipped one."""
         self.model, self._weights = load_model(weights), weights
+        forget_graphs()
         try:
-            self._denoise = replaying(self.model.to(self.device))
-        except RuntimeError as error:
+            with blaming_the_gpu(self.device != CPU):
+                self._denoise = denoiser_for_device(self.model.to(self.device))
+        except GpuError as error:
             self.leave_gpu(error)
 
-    def leave_gpu(self, error: RuntimeError) -> None:
-        self.notes.append(f"{gpu_failure(error, self.device)}, so the CPU does the work from now on.")
-        self.device = torch.device("cpu")
+    def leave_gpu(self, error: GpuError) -> None:
+        self.notes.append(f"{error.cause}, so the CPU does the work from now on.")
+        self.device = CPU
         self.load(self._weights)
 
     @_or_on_the_cpu
@@ -114,7 +122,7 @@ class Engine:
         prior = Prior(self.model, self._denoise, plan, seed)
         if prior.style.habits:
             shipped = _shipped_on(self.device)
-            prior.usual = Prior(shipped, shipped, plan, seed)
+            prior.usual = Prior(shipped, denoiser_for_device(shipped), plan, seed)
             prior.usual.style = prior.style
         return prior
 

@@ -50,8 +50,8 @@ class Prior:
             np.concatenate([start.sigma for start in starts]), dtype=torch.float32, device=self._device
         )
         condition = self._condition([start.roster for start in starts], masks)
-        result = sample(self._denoise, self._stacked(values).float(), condition, sigma, steps, self._generator)
-        parts = np.split(result.cpu().numpy(), np.cumsum([len(mask) for mask in masks]))
+        result = sample(self._denoise, self._stacked(values), condition, sigma, steps, self._generator)
+        parts = np.split(_fetched(result), np.cumsum([len(mask) for mask in masks]))
         # What was known comes back from the float64 original.
         return [
             Boxes(np.where(known, value, part[:, : known.shape[1]]))
@@ -61,8 +61,8 @@ class Prior:
     def self_scores(self, rosters: Sequence[Roster], layouts: Sequence[Boxes], trials: int = SCORE_TRIALS) -> Array:
         """One score for each row of each batch of layouts; lower is more like a real room."""
         condition = self._condition(rosters, [np.zeros(boxes.data.shape, bool) for boxes in layouts])
-        clean = self._stacked([boxes.data for boxes in layouts]).float()
-        return self_scores(self._model, clean, condition, trials, self._generator).cpu().numpy()
+        clean = self._stacked([boxes.data for boxes in layouts])
+        return _fetched(self_scores(self._denoise, clean, condition, trials, self._generator))
 
     def _condition(self, rosters: Sequence[Roster], masks: Sequence[Array]) -> Condition:
         categories = [
@@ -73,4 +73,12 @@ class Prior:
 
     def _stacked(self, batches: Sequence[Array]) -> torch.Tensor:
         rows = [row for batch in batches for row in torch.from_numpy(batch)]
-        return torch.nn.utils.rnn.pad_sequence(rows, batch_first=True).to(self._device)
+        stack = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
+        return (stack.float() if stack.is_floating_point() else stack).to(self._device)  # MPS has no float64
+
+
+def _fetched(result: torch.Tensor) -> Array:
+    values = result.cpu().numpy()
+    if not (result.is_cpu or np.isfinite(values).all()):  # a faulty driver need not raise anything
+        raise FloatingPointError("its results are not numbers")
+    return values

@@ -1,4 +1,7 @@
-"""The process that runs torch for Blender. It answers each request with one reply."""
+"""The process that runs torch for Blender. It answers each request with one reply.
+
+While it starts it tells how far it has come, so that Blender knows what to blame if it crashes or hangs.
+"""
 
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,13 +11,17 @@ from ..child import Message, Parent
 from ..errors import DebaraError
 from ..layout.room import Piece, Room
 from ..layout.roomfile import answer_record, parse_room
+from ..system import system_lack
 
 
 class _Server:
-    def __init__(self) -> None:
+    def __init__(self, parent: Parent, device: str | None) -> None:
+        from ..model.device import CPU, may_use_gpu
         from .engine import Engine
 
-        self.engine, self._loaded = Engine(), _version_of(None)
+        parent.tell(on_gpu=may_use_gpu(device))
+        self.engine, self._loaded = Engine(device=device), _version_of(None)
+        parent.tell(on_gpu=self.engine.device != CPU)
         # The first call of each kernel is slow, so it is made before the first click.
         trial = Room(((0, 0), (4, 0), (4, 4), (0, 4)), pieces=(Piece("sofa"), Piece("coffee_table")))
         self.engine.notes = list(self.engine.generate(trial).notes)
@@ -34,6 +41,7 @@ def _version_of(path: Path | None) -> object:
 
 def main() -> None:
     parent = Parent()
+    parent.tell(system_lack=system_lack())
     try:
         import torch
     except Exception as error:  # a broken install fails in many ways
@@ -41,7 +49,7 @@ def main() -> None:
         parent.tell(error=f"PyTorch {cause}. Click Install PyTorch in the DeBaRA tab", lacks_torch=True)
         parent.wait()
     try:
-        server = _Server()
+        server = _Server(parent, **parent.request())
     except DebaraError as error:
         parent.tell(error=f"{error}. Install the extension again")
         parent.wait()

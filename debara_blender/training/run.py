@@ -3,9 +3,8 @@
 import hashlib
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from ..errors import DebaraError
 from ..files import replacing
 from ..layout.catalogue import CATALOGUE
 from ..model.denoiser import Denoiser
-from ..model.device import gpu_failure
+from ..model.device import CPU, blaming_the_gpu
 from ..model.network import Config
 from ..model.storage import save_model
 from .dataset import Dataset, Example
@@ -23,14 +22,6 @@ from .trainer import Recipe, Trainer
 
 CHECKPOINT_SECONDS = 60
 Report = Callable[[float, float], None]  # takes the share that is done, and the last loss
-
-
-class GpuError(DebaraError):
-    """The same run may still work on the CPU."""
-
-    def __init__(self, cause: str) -> None:
-        super().__init__(f"{cause}. Free it and start again, or use --device cpu")
-        self.cause = cause
 
 
 @dataclass(frozen=True)
@@ -69,7 +60,7 @@ def train(
     budget. It is known by its examples, or by the `originals` that those were made from.
     """
     checkpoint, identity = checkpoint_of(output), _identity(model, [originals] if originals else sets, recipe)
-    with _on(device):
+    with blaming_the_gpu(device != CPU):
         trainer = Trainer(model.to(device), [Dataset(examples, model) for examples in sets], recipe)
     seconds, losses = 0.0, []
     if checkpoint.exists():
@@ -86,7 +77,7 @@ def train(
     workers = min(threads, recipe.batches) if device.type == "cpu" else 1
     torch.set_num_threads(threads // workers)
     try:
-        with _on(device), ThreadPoolExecutor(workers) as pool:
+        with blaming_the_gpu(device != CPU), ThreadPoolExecutor(workers) as pool:
             while (progress := budget.spent(seconds, trainer.steps)) < 1:
                 started = time.perf_counter()
                 losses.append(trainer.step(progress, pool))
@@ -103,14 +94,6 @@ def train(
     save_model(trainer.average, output, facts)
     checkpoint.unlink(missing_ok=True)
     return losses
-
-
-@contextmanager
-def _on(device: torch.device) -> Iterator[None]:
-    try:
-        yield
-    except RuntimeError as error:
-        raise GpuError(gpu_failure(error, device)) from error
 
 
 def _identity(model: Denoiser, sets: Sequence[Sequence[Example]], recipe: Recipe) -> str:

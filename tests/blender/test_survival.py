@@ -12,7 +12,18 @@ from scene_support import active, everything, ops, refused, select
 from support import BOX, WEIGHTS
 
 import debara_blender
-from debara_blender.blender import client, exchange, furnish, ownership, pieces, posing, processes, runs, variations
+from debara_blender.blender import (
+    client,
+    exchange,
+    furnish,
+    ownership,
+    pieces,
+    posing,
+    processes,
+    runs,
+    torch_install,
+    variations,
+)
 from debara_blender.blender.actions import LayoutJob
 from debara_blender.blender.client import worker
 from debara_blender.blender.diagnostics import diagnostics
@@ -25,6 +36,11 @@ from samples.demo import add_flat
 from samples.modelling import add_room
 
 needs_signals = pytest.mark.skipif(os.name == "nt", reason="stops a process with a signal")
+WINDOWS_WITHOUT_RUNTIME = """
+import types
+from debara_blender import system
+system.sys, system.RUNTIME_LIBRARIES = types.SimpleNamespace(platform="win32"), ["absent.dll"]
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -39,7 +55,7 @@ def planted(tmp_path):
 
     def plant(name, source):
         (tmp_path / f"{name}.py").write_text(source)
-        patch.setattr(client, "torch_paths", lambda: [tmp_path])
+        patch.setattr(client, "search_paths", lambda _: [tmp_path])
         worker.reset()
 
     with pytest.MonkeyPatch.context() as patch:
@@ -113,20 +129,25 @@ def test_torch_that_does_not_load(planted, module, source, cause):
     assert worker.facts["error"] in diagnostics()
 
 
-def test_a_gpu_out_of_memory_hands_over_to_the_cpu(planted, capfd):
-    full_gpu = """
-import torch
-def to(module, device, move=torch.nn.Module.to):
-    if device.type == "cuda":
-        raise torch.OutOfMemoryError("CUDA out of memory")
-    return move(module, device)
-torch.cuda.is_available, torch.nn.Module.to = lambda: True, to
-"""
+@pytest.mark.parametrize(
+    ("system", "cause"),
+    [
+        ("import platform; platform.mac_ver = lambda: ('13.6.1', (), 'arm64')", "needs macOS 14.*is macOS 13.6.1"),
+        (WINDOWS_WITHOUT_RUNTIME, r"Visual C\+\+ Redistributable.*absent.dll"),
+    ],
+    ids=["macos", "windows"],
+)
+@pytest.mark.parametrize(
+    "torch", ["raise OSError('cannot load')", "import os; os._exit(134)"], ids=["fails", "crashes"]
+)
+def test_a_system_that_torch_cannot_run_on_is_named_and_offered_no_download(planted, online, system, cause, torch):
     add_room(BOX)
-    planted("sitecustomize", full_gpu)
-    assert ops.generate(seed=1) == {"FINISHED"}
-    assert "The GPU ran out of memory, so the CPU does the work" in capfd.readouterr().out
-    assert worker.facts["device"] == "cpu"
+    planted("sitecustomize", system)
+    planted("torch", torch)
+    refused(cause, ops.generate)
+    assert "Install PyTorch" not in worker.facts["error"]
+    assert not torch_install.would_help()
+    refused(cause, ops.install_torch)
 
 
 @pytest.mark.parametrize(

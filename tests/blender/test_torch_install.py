@@ -5,6 +5,7 @@ The wheels there are tiny. The one that works only marks its presence, so that t
 
 import functools
 import os
+import sys
 import threading
 import zipfile
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -17,7 +18,7 @@ from debara_blender.blender import torch_install
 from debara_blender.blender.background import TASKS
 from debara_blender.blender.client import worker
 from debara_blender.blender.diagnostics import diagnostics
-from debara_blender.blender.folders import torch_folder, torch_paths
+from debara_blender.blender.folders import torch_folder, torch_paths, user_folder
 from debara_blender.errors import DebaraError
 from debara_blender.torch_builds import Build, builds_for, nvidia_gpu
 
@@ -106,6 +107,21 @@ def test_an_install_is_used_at_once_and_a_failed_one_leaves_it(bedroom, offer, t
     assert worker.child.process is process
     ops.remove_torch()
     assert (torch_paths(), installed()) == ([], [])
+
+
+def test_a_torch_that_version_0_2_downloaded_is_used_until_it_is_replaced_or_removed(bedroom, offer, tmp_path):
+    home = user_folder() / f"torch-{sys.implementation.cache_tag}"
+    (site := home / "0a1b2c3d" / "site").mkdir(parents=True)
+    (site / "sitecustomize.py").write_text(f"open({str(tmp_path / 'old')!r}, 'w')")
+    (home / "current").write_text("0a1b2c3d")
+    worker.reset()
+    ops.generate(seed=2)
+    assert (tmp_path / "old").exists()
+    offer("working")
+    ops.install_torch()
+    assert torch_paths()[0].exists() and not site.exists()
+    ops.remove_torch()
+    assert (torch_paths(), list(home.iterdir())) == ([], [])
 
 
 def test_nothing_is_downloaded_while_blender_is_offline(offer):

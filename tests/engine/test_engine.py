@@ -156,9 +156,10 @@ def test_a_list_of_which_nothing_fits(engine):
 
 @pytest.mark.skipif(not (torch.cuda.is_available() or torch.backends.mps.is_available()), reason="needs a GPU")
 def test_the_gpu_gives_usable_repeatable_layouts():
-    engine = Engine()
+    engine = Engine(device="gpu")
     answers = [engine.generate(ROOM, seed=1) for _ in range(3)]  # eager first, then replayed
     assert answers[1] == answers[2]
+    assert engine.device.type != "cpu", answers[0].notes
     assert_usable(ROOM, answers[0].pieces)
     assert_usable(ROOM, answers[2].pieces)
 
@@ -169,6 +170,8 @@ def test_the_gpu_gives_usable_repeatable_layouts():
         (torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2.00 MiB"), "ran out of memory"),
         (RuntimeError("MPS backend out of memory"), "ran out of memory"),
         (RuntimeError("CUDA error: no kernel image is available\nmore"), "no kernel image"),
+        (TypeError("Cannot convert a MPS Tensor to float64"), "float64"),
+        (AssertionError(), "AssertionError"),
     ],
 )
 def test_a_failing_gpu_hands_over_to_the_cpu_and_says_so_once(engine, error, words):
@@ -177,7 +180,7 @@ def test_a_failing_gpu_hands_over_to_the_cpu_and_says_so_once(engine, error, wor
 
     room, fallen = replace(BOX, pieces=BEDROOM), Engine(device="cpu")
     fallen._denoise = failing
-    with pytest.raises(RuntimeError):  # on the CPU it is a bug, and is not hidden
+    with pytest.raises(type(error)):  # on the CPU it is a bug, and is not hidden
         fallen.generate(room)
     fallen.device = torch.device("cuda")
     answer = fallen.generate(room)

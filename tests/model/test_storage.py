@@ -5,7 +5,6 @@ from safetensors.torch import save_file
 
 from debara_blender.errors import DebaraError
 from debara_blender.layout.catalogue import CATALOGUE
-from debara_blender.model.device import pick_device
 from debara_blender.model.storage import load_model, save_model, shipped_weights
 
 
@@ -37,10 +36,3 @@ def test_unusable_weights_are_named(tmp_path):
     }.items():
         with pytest.raises(DebaraError, match=cause):
             load_model(tmp_path / name)
-
-
-@pytest.mark.parametrize(("cuda", "mps", "choice"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")])
-def test_the_best_device_is_picked(monkeypatch, cuda, mps, choice):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
-    assert pick_device().type == choice
