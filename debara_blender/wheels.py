@@ -41,7 +41,7 @@ def unpack(wheel: Path, site: Path) -> None:
         return
     with zipfile.ZipFile(wheel) as archive:
         names = [member.filename for member in archive.infolist() if not member.is_dir()]
-        archive.extractall(site, filter(_is_used, names))
+        archive.extractall(site, [name for name in names if _is_used(name)])
         licences = [f"==> {name} <==\n".encode() + archive.read(name) for name in names if _LICENCE.search(name)]
     metadata = site / f"{package}-{version}.dist-info"
     metadata.mkdir(exist_ok=True)
