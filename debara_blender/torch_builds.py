@@ -34,10 +34,10 @@ class Build:
 def builds_for(platform: str, gpu: tuple[float, int] | None) -> list[Build]:
     """In the order to try them, for an NVIDIA GPU's compute capability and driver version."""
     linux = platform == "linux"
-    cuda_13 = Build("CUDA 13.0", None, 2.7, 4.8) if linux else Build("CUDA 13.0", f"{PYTORCH_INDEX}cu130", 1.9, 3.0)
+    cuda_13 = Build("CUDA 13.0", None, 2.7, 4.0) if linux else Build("CUDA 13.0", f"{PYTORCH_INDEX}cu130", 1.9, 3.0)
     if not gpu:
         # PyPI has only the CUDA build for Linux, which runs on the CPU too.
-        return [Build("CPU", f"{PYTORCH_INDEX}cpu", 0.2, 0.8), cuda_13] if linux else [Build("CPU", None, 0.15, 0.6)]
+        return [Build("CPU", f"{PYTORCH_INDEX}cpu", 0.2, 0.6), cuda_13] if linux else [Build("CPU", None, 0.15, 0.6)]
     capability, driver = gpu
     if capability >= 7.5 and driver >= 580:
         return [cuda_13]

@@ -20,6 +20,7 @@ UNUSED_FILES = (
     "mpmath/tests/*",
     "sympy/*/benchmarks/*",
     "sympy/*/tests/*",
+    "torch/_functorch/_activation_checkpointing/remat_*",
     "torch/_inductor/codegen/*",
     "torch/_inductor/kernel/*",
     "torch/ao/pruning/*",
