@@ -194,12 +194,15 @@ def stands_on_floor(name: str) -> bool:
 def guess_room_type(names: Iterable[str]) -> str | None:
     """The room type that these pieces point to, if any."""
     have = set(names)
-    if have & {"toilet", "basin", "bathtub", "shower"}:
-        return "bathroom"
     if have & {*BEDS, "crib"}:
         return "studio" if "sofa" in have else "bedroom" if "double_bed" in have else "kids_room"
     if "sofa" in have:
         return "living_dining" if "dining_table" in have else "living_room"
+    if have & {"toilet", "bathtub", "shower"}:
+        return "bathroom"
     if "dining_table" in have:
         return "dining_room"
-    return "office" if "desk" in have else None
+    if "desk" in have:
+        return "office"
+    # Kitchens and bedrooms have sinks too, so one counts only where nothing else does.
+    return "bathroom" if "basin" in have and "kitchen_unit" not in have else None

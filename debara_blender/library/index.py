@@ -10,7 +10,8 @@ from typing import Any
 
 from ..files import write_json
 from ..layout.catalogue import CATALOGUE, Size
-from ..survey.names import misfit, named_categories, recognise
+from ..survey.names import meaning_of, named_categories
+from ..survey.sizes import best_fit, misfit
 
 VERSION = 1  # of the cache; one of another version is built again
 SUFFIXES = (".blend", ".glb", ".gltf", ".fbx", ".obj")
@@ -50,7 +51,7 @@ def classified(assets: list[Asset]) -> list[Asset]:
         unit = usual
         if named_categories(asset.names) and strain(asset, usual) > 6:
             unit = min(UNITS, key=lambda other: strain(asset, other))
-        kind = recognise(asset.names, replace(asset, scale=unit).size)
+        kind = best_fit(meaning_of(asset.names).senses, replace(asset, scale=unit).size)[1]
         result.append(replace(asset, scale=unit, category=kind.name if kind else None))
     return result
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..layout.boxes import Array, Boxes
-from ..layout.catalogue import BEDS, SEATS, Category, Stance
+from ..layout.catalogue import BEDS, SEATS, Category, Size, Stance
 from .shapes import Shape
 
 _COMPASS = np.exp(1j * np.linspace(0, 2 * np.pi, 48, endpoint=False))
@@ -38,6 +38,10 @@ def measure(root: Shape, members: list[Shape], scale: float) -> Boxes:
     points = vertices[:, 0] + 1j * vertices[:, 1]
     axis = tightest_axis(points, root.heading) if root.turn is None else root.heading * np.exp(1j * root.turn)
     return box_along(points, axis, vertices[:, 2].min(), vertices[:, 2].max())
+
+
+def size_of(box: Boxes) -> Size:
+    return float(box.width), float(box.depth), float(box.height)
 
 
 def face_front(root: Shape, members: list[Shape], scale: float, box: Boxes, kind: Category, walls: Boxes) -> Boxes:

@@ -1,94 +1,293 @@
-"""What an object's name says that it is, checked against its size."""
+"""What an object's name says that it is. A name is about its head noun: a 'table fan' is a fan."""
 
 import re
 import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import lru_cache
+from typing import NamedTuple
 
-import numpy as np
-
-from ..layout.catalogue import CATALOGUE, Category, Size
+from ..layout.catalogue import CATALOGUE, Category, Mount
+from . import vocabulary
 from .shapes import Role
 
-_OPENINGS = {
-    Role.DOOR: {"door", "doors", "doorway", "doorframe", "tur", "tuer", "porte", "puerta"},
-    Role.WINDOW: {"window", "windows", "fenster", "fenetre", "ventana"},
-}
-# With one of these, a name is about a part of the building that is near an opening or a piece, not the thing itself.
-_BUILDING = {"wall", "walls", "floor", "ceiling", "slab", "roof"}
-_NOT_THE_OPENING = _BUILDING | {"curtain", "curtains", "blind", "blinds", "light", "mat", "seat"}
-_VAGUE = {*(kind.family for kind in CATALOGUE.values()), "bett", "lit", "cama", "tisch", "mesa", "lampe", "lampara"}
-_L_SHAPED = {"corner", "sectional"}  # the box of such a piece is far deeper than its seat or top
-TOLERANCE = 1.95  # how many times smaller or larger than the catalogue's range a piece may be
+# Doubts. Each takes its share of the tolerance on a piece's size, so a doubtful name needs a close fit.
+LESS_LIKELY = 0.05  # each further meaning of a vague word, and each further name of an object
+UNKNOWN_WORD = 0.2  # follows the head noun, and may be the true one
+AMBIGUOUS = 0.35
+PART = 0.4  # a 'bed frame' may be the whole bed
+MENTIONED = 0.6  # the 'bed' of 'bed lamp'
+KIN = 0.85  # a 'dining table' that is low enough for a coffee table
+
+SHORTEST_WORD = 3  # letters; shorter ones are mostly codes, as in 'SM_Chair_B'
+_PLURALS = (("ves", "f"), ("s", ""), ("es", ""), ("x", ""), ("n", ""), ("en", ""), ("e", ""))
+_IFC_OPENINGS = {"IfcDoor": Role.DOOR, "IfcWindow": Role.WINDOW}
+_IFC_CONTENTS = ("IfcFurni", "IfcSystemFurni", "IfcFlow", "IfcSanitary", "IfcElectric", "IfcLight", "IfcSpaceHeater")
+_IFC_ANYTHING = "IfcBuildingElementProxy"
+
+
+class Sense(NamedTuple):
+    category: Category
+    doubt: float
+
+
+@dataclass(frozen=True)
+class Meaning:
+    senses: tuple[Sense, ...] = ()  # the pieces that it may be, the likeliest first
+    opening: Role | None = None
+    part: bool = False  # of its piece or opening; with neither, of whatever it lies in
+    several: bool = False
+    fitted: bool = False  # it is a kitchen unit, if it stands among some
+    other: bool = False  # it is known to be no furniture
+    building: bool = False
+
+    @property
+    def likely(self) -> set[str]:
+        """The categories that its head noun names."""
+        return {sense.category.name for sense in self.senses if sense.doubt < self.senses[0].doubt + AMBIGUOUS}
+
+    def __bool__(self) -> bool:
+        return bool(self.senses or self.opening or self.part or self.other)
+
+
+class _Sort(Enum):
+    PIECE = auto()
+    PART = auto()
+    OTHER = auto()
+    BUILDING = auto()
+    DOOR = auto()
+    WINDOW = auto()
+
+
+class _Noun(NamedTuple):
+    words: tuple[str, ...]
+    sort: _Sort
+    senses: tuple[Sense, ...] = ()
 
 
 @lru_cache(1 << 16)
 def words_of(name: str) -> tuple[str, ...]:
     """'SM_DoubleBed_02' is sm, double, bed."""
-    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))  # without accents
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.replace("ß", "ss")))  # without accents
     return tuple(word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", plain))
 
 
-_PHRASES = [(words_of(name), category) for category in CATALOGUE.values() for name in category.names]
-_KNOWN_WORDS = {word for phrase, _ in _PHRASES for word in (*phrase, "".join(phrase))}
+def _phrases(listing: str) -> list[tuple[str, ...]]:
+    """Each also with its umlauts spelt out."""
+    spelt_out = listing.replace("ä", "ae").replace("ö", "oe").replace("ü", "ue")
+    return list(dict.fromkeys(words_of(phrase) for phrase in f"{listing},{spelt_out}".split(",")))
 
 
-def _matches(name: str) -> tuple[tuple[tuple[str, ...], Category], ...]:
-    """The catalogue's phrases that a name holds, in any order of words: the longest first, then the last."""
-    return _matches_among(tuple(word for word in words_of(name) if word in _KNOWN_WORDS))
+def _joined(listing: str) -> set[str]:
+    return {"".join(phrase) for phrase in _phrases(listing)}
 
 
-@lru_cache(4096)
-def _matches_among(words: tuple[str, ...]) -> tuple[tuple[tuple[str, ...], Category], ...]:
-    matches = []
-    for phrase, category in _PHRASES:
-        joined = "".join(phrase)
-        if joined in words or all(word in words for word in phrase):
-            last = max(index for index, word in enumerate(words) if word == joined or word in phrase)
-            matches.append(((len(phrase), last), phrase, category))
-    return tuple(match[1:] for match in sorted(matches, key=lambda match: match[0], reverse=True))
+_LINKS, _OF, _SEVERAL = _joined(vocabulary.LINKS), _joined(vocabulary.OF), _joined(vocabulary.SEVERAL)
+_QUALITIES, _ROOMS, _FITTED = _joined(vocabulary.QUALITIES), _joined(vocabulary.ROOMS), _joined(vocabulary.FITTED)
+_BARE = dict.fromkeys(_joined(vocabulary.BARE_DOORS), Role.DOOR)
+_BARE |= dict.fromkeys(_joined(vocabulary.BARE_WINDOWS), Role.WINDOW)
+_OPENINGS = {_Sort.DOOR: Role.DOOR, _Sort.WINDOW: Role.WINDOW}
+
+
+def _nouns() -> dict[str, _Noun]:
+    """By their letters, without the spaces."""
+    listings = [(",".join(kind.names), kind.name) for kind in CATALOGUE.values()]
+    listings += [(listing, kinds) for kinds, listing in vocabulary.PIECES.items()]
+    ambiguous, nouns = _joined(vocabulary.AMBIGUOUS), []
+    for listing, kinds in listings:
+        meant = [CATALOGUE[name] for name in kinds.split()]
+        kin = [kind for kind in CATALOGUE.values() if kind.family and kind.family == meant[0].family]
+        senses = (*(Sense(kind, rank * LESS_LIKELY) for rank, kind in enumerate(meant)), *(Sense(k, KIN) for k in kin))
+        for phrase in _phrases(listing):
+            nouns.append(_Noun(phrase, _Sort.PIECE, _doubted(senses, AMBIGUOUS * ("".join(phrase) in ambiguous))))
+    for sort, listing in (
+        (_Sort.PART, vocabulary.PARTS),
+        (_Sort.OTHER, vocabulary.OTHER_THINGS),
+        (_Sort.BUILDING, vocabulary.BUILDING),
+        (_Sort.DOOR, vocabulary.DOORS),
+        (_Sort.WINDOW, vocabulary.WINDOWS),
+    ):
+        nouns += [_Noun(phrase, sort) for phrase in _phrases(listing)]
+    return {"".join(noun.words): noun for noun in nouns}
+
+
+def _doubted(senses: tuple[Sense, ...], doubt: float) -> tuple[Sense, ...]:
+    return tuple(Sense(sense.category, sense.doubt + doubt) for sense in senses)
+
+
+_NOUNS = _nouns()
+_KNOWN = {*_NOUNS, *(word for noun in _NOUNS.values() for word in noun.words), *_QUALITIES, *_LINKS, *_OF, *_SEVERAL}
+_KNOWN |= {*_BARE}
+_PHRASES_WITH: dict[str, list[_Noun]] = defaultdict(list)
+for _noun in _NOUNS.values():
+    if len(_noun.words) > 1:
+        _PHRASES_WITH[_noun.words[0]].append(_noun)
+# German's plurals would make a 'plane' of a 'plan', so only its own nouns take them.
+_GERMAN_ENDINGS = ("stuhl", "tisch", "bett", "schrank", "regal", "lampe", "leuchte", "tur", "tuer", "pflanze", "wand")
+# These end too many words to be taken for the last half of an unknown one: 'portable', 'eggplant', 'Armatur'.
+_MERE_ENDINGS = {"table", "plant", "range", "basin", "stand", "board", "trunk", "chest", "piano", "porte", "cover"}
+_SHORTEST_ENDING = 5
+
+
+def _singular(word: str) -> str | None:
+    """The known word that this is, or is the plural of."""
+    if word in _KNOWN:
+        return word
+    for ending, stem_ending in _PLURALS:
+        stem = word.removesuffix(ending) + stem_ending
+        if stem in _KNOWN and len(stem) > 1 and (ending[-1] in "sx" or stem.endswith(_GERMAN_ENDINGS)):
+            return stem
+    return None
+
+
+@lru_cache(1 << 14)
+def _split(word: str) -> tuple[str, ...]:
+    """Joined words apart: 'dustbin', 'oakchairs', 'Ledersofa'. Plurals stay as they are."""
+    if _singular(word):
+        return (word,)
+    cuts = [(word[:at], word[at:]) for at in range(2, min(len(word), 30) - SHORTEST_WORD + 1)]
+    for first, rest in reversed(cuts):
+        is_word = _singular(first) and (len(first) >= SHORTEST_WORD or first in _NOUNS)
+        if is_word and all(map(_singular, _split(rest))):
+            return first, *_split(rest)
+    for first, rest in cuts[1:]:
+        head = _singular(rest) or ""
+        is_distinct = len(head) >= _SHORTEST_ENDING or head in ("sofa", "desk", "lamp", "bett", "door")
+        if head in _NOUNS and is_distinct and head not in _MERE_ENDINGS:
+            return first, rest
+    return (word,)
+
+
+def _terms(words: tuple[str, ...]) -> list[str]:
+    """Known words as the vocabulary has them, whether the name joins them ('oakchair') or parts them ('bed room')."""
+    apart = [part for word in words for part in _split(word)]
+    terms: list[str] = []
+    while apart:
+        length = next((n for n in (4, 3, 2) if n <= len(apart) and _is_one_word("".join(apart[:n]))), 1)
+        term, apart = "".join(apart[:length]), apart[length:]
+        noun = _NOUNS.get(_singular(term) or "")
+        terms += noun.words if noun and len(noun.words) > 1 else [term]
+    return terms
+
+
+def _is_one_word(letters: str) -> bool:
+    word = _singular(letters)
+    return word in _QUALITIES or word in _NOUNS
+
+
+class _Match(NamedTuple):
+    noun: _Noun
+    places: frozenset[int]
+
+    @property
+    def end(self) -> int:
+        return max(self.places)
+
+
+def _matches(terms: list[str]) -> list[_Match]:
+    """Every noun among the terms. The words of a phrase may come in any order, as in 'lamp_floor'."""
+    places = {singular or term: at for at, term in enumerate(terms) for singular in [_singular(term)]}
+    matches = [_Match(_NOUNS[word], frozenset([at])) for word, at in places.items() if word in _NOUNS]
+    for noun in (noun for word in places for noun in _PHRASES_WITH.get(word, ())):
+        needed = [word for word in noun.words if word not in _OF and word != "a"]
+        if all(word in places for word in needed):
+            matches.append(_Match(noun, frozenset(places[word] for word in needed)))
+    return matches
+
+
+def _main_clause(terms: list[str]) -> list[str]:
+    """'Table with lamp' is about a table, but 'walk in closet' about a closet."""
+    matches = _matches(terms)
+    for at, term in enumerate(terms):
+        follows_a_noun = any(match.end < at for match in matches)
+        within_a_phrase = any(at in match.places for match in matches)
+        if term in _LINKS and follows_a_noun and not within_a_phrase:
+            return terms[:at]
+    return terms
+
+
+@lru_cache(1 << 14)
+def _meaning_of_words(words: tuple[str, ...]) -> Meaning:
+    terms = _main_clause(_terms(words))
+    matches = _matches(terms)
+    if not matches:
+        telling = [term for term in terms if len(term) >= SHORTEST_WORD and term not in _QUALITIES]
+        return Meaning(opening=_BARE.get(telling[0]) if len(telling) == 1 else None)
+    whole = [match for match in matches if not any(match.places < other.places for other in matches)]
+    if of := next((at for at, term in enumerate(terms) if term in _OF and term != "d" and 0 < at < len(terms) - 1), 0):
+        heads = [match for match in whole if min(match.places) < of]
+        if not heads:
+            return Meaning(other=not _SEVERAL.intersection(terms))
+        if all(match.noun.sort is _Sort.PART for match in heads):  # 'pied de table'
+            return replace(_meaning_of_words(tuple(terms[of + 1 :])), part=True)
+        whole = heads
+    return _meaning_around_head(terms, sorted(whole, key=lambda match: (match.end, len(match.places))), matches)
+
+
+def _meaning_around_head(terms: list[str], whole: list[_Match], matches: list[_Match]) -> Meaning:
+    """`whole` are the matches that no longer one holds, in the name's order."""
+    sorts = [match.noun.sort for match in whole]
+    pieces = [match for match in whole if match.noun.sort is _Sort.PIECE]
+    things = [match for match in pieces if "".join(match.noun.words) not in _ROOMS]
+    opening = next((_OPENINGS[sort] for sort in reversed(sorts) if sort in _OPENINGS), None)
+    if _Sort.BUILDING in sorts and not _is_fixed_to_the_building(whole, things):
+        return Meaning(other=True, building=True)
+    last = next((sort for sort in reversed(sorts) if sort is not _Sort.PART), None)
+    if last is _Sort.OTHER or any(m.noun.sort is _Sort.OTHER and len(m.places) > 1 for m in whole):
+        return Meaning(other=True)
+    if opening and not things:
+        is_a_fitting = _Sort.OTHER in sorts or bool({"light", "seat"}.intersection(terms))
+        return Meaning(other=True) if is_a_fitting else Meaning(opening=opening, part=sorts[-1] is _Sort.PART)
+    if not pieces:
+        return Meaning(part=True)
+
+    head = max(things or pieces, key=lambda match: (len(match.places), match.end))
+    after = terms[head.end + 1 :]
+    part = any(match.end > head.end and match.noun.sort is not _Sort.PIECE for match in whole)
+    is_followed = any(len(term) >= SHORTEST_WORD and not _singular(term) for term in after)
+    doubt = PART * part + UNKNOWN_WORD * is_followed + AMBIGUOUS * (_Sort.BUILDING in sorts)
+    senses = _doubted(head.noun.senses, doubt)
+    for match in matches:
+        if match is not head and (match in things or match.places < head.places):
+            is_rival = len(match.places) == len(head.places) > 1
+            senses += _doubted(match.noun.senses, doubt + (LESS_LIKELY if is_rival else MENTIONED))
+    several = _singular(terms[head.end]) != terms[head.end] or bool(_SEVERAL.intersection(terms))
+    return Meaning(senses, part=part, several=several, fitted="".join(head.noun.words) in _FITTED)
+
+
+def _is_fixed_to_the_building(whole: list[_Match], things: list[_Match]) -> bool:
+    """A 'wall TV' is a TV. A 'TV wall' is a wall, and a 'floor carpet' the floor."""
+    last = max(match.end for match in whole if match.noun.sort is _Sort.BUILDING)
+    return any(match.end > last and match.noun.senses[0].category.mount is not Mount.FLAT for match in things)
+
+
+@lru_cache(1 << 16)
+def _meaning_of_name(name: str) -> Meaning:
+    if ifc_class := re.match(r"Ifc[A-Z][A-Za-z]+", name):
+        for start, role in _IFC_OPENINGS.items():
+            if name.startswith(start):
+                return Meaning(opening=role)
+        if not name.startswith((*_IFC_CONTENTS, _IFC_ANYTHING)):
+            return Meaning(other=True, building=True)
+        name = name[ifc_class.end() :]
+    # Revit writes 'family:type:number', and the family says most.
+    return next(filter(None, (_meaning_of_words(words_of(field)) for field in re.split("[/:|]", name))), Meaning())
+
+
+@lru_cache(1 << 16)
+def meaning_of(names: tuple[str, ...]) -> Meaning:
+    """The first name that says anything decides. The later ones may offer further pieces."""
+    telling = [(rank, meaning) for rank, name in enumerate(names) if (meaning := _meaning_of_name(name))]
+    if not telling:
+        return Meaning()
+    first = telling[0][1]
+    if not first.senses:
+        return first
+    senses = (sense for rank, meaning in telling for sense in _doubted(meaning.senses, rank * LESS_LIKELY))
+    return replace(first, senses=tuple(sorted(senses, key=lambda sense: sense.doubt)))
 
 
 def named_categories(names: tuple[str, ...]) -> tuple[Category, ...]:
-    return tuple(category for name in names for _, category in _matches(name))
-
-
-def misfit(category: Category, size: Size) -> float:
-    """How many times too small or too large the worst side is; 1 within the range. Width and depth may be swapped."""
-    low, high = np.array(category.smallest), np.array(category.largest)
-    sizes = np.array([size, (size[1], size[0], size[2])])
-    # Thin sides differ by centimetres, not by ratios.
-    return float(np.maximum((low + 0.1) / (sizes + 0.1), (sizes + 0.1) / (high + 0.1)).max(axis=1).clip(1).min())
-
-
-def recognise(names: tuple[str, ...], size: Size) -> Category | None:
-    """The named category that the size fits best. A vague word names a family: a low 'table' is a coffee table."""
-    if _L_SHAPED.intersection(words_of(names[0])):
-        size = max(size[:2]), min(*size[:2], 1.0), size[2]
-    for matches in map(_matches, names):
-        options = []
-        for rank, (phrase, category) in enumerate(matches):
-            # What the name only mentions, such as the 'bed' of 'bed lamp', must fit closely.
-            meant = len(phrase) == len(matches[0][0]) and (rank == 0 or len(phrase) > 1)
-            options.append((misfit(category, size) + 0.05 * rank + (0 if meant else 0.6), category))
-            doubt = 0.1 if category.family and len(phrase) == 1 and phrase[0] in _VAGUE else 0.85
-            kin = [other for other in CATALOGUE.values() if category.family and other.family == category.family]
-            options += [(misfit(other, size) + 0.05 * rank + doubt + (0 if meant else 0.4), other) for other in kin]
-        if options and (best := min(options, key=lambda option: option[0]))[0] <= TOLERANCE:
-            return best[1]
-    return None
-
-
-def named_opening(names: tuple[str, ...]) -> Role | None:
-    for name in names:
-        words = set(words_of(name.split("/")[0]))  # Bonsai puts the kind before a slash
-        for role, signs in _OPENINGS.items():
-            if words & signs and not words & _NOT_THE_OPENING:
-                return role
-    return None
-
-
-def names_the_building(names: tuple[str, ...]) -> bool:
-    """'Kitchen_Floor' and 'bed room wall' are no furniture, but a 'floor lamp' is."""
-    name = names[0] if names else ""
-    spoken_for = {word for phrase, _ in _matches(name) for word in phrase}
-    return bool(_BUILDING.intersection(words_of(name)) - spoken_for)
+    """The likeliest first."""
+    return tuple(dict.fromkeys(sense.category for sense in meaning_of(names).senses))
