@@ -13,7 +13,8 @@ from mathutils import Matrix
 
 from ..errors import DebaraError
 from ..files import write_json
-from ..library.index import SUFFIXES, VERSION, Asset, Library, asset_from, classified, digest
+from ..library.classify import Reading, classified
+from ..library.index import READER_VERSION, SUFFIXES, Asset, Library, digest
 from .batches import each_file, files_in
 from .fingerprints import mesh_fingerprint
 from .folders import user_folder
@@ -36,7 +37,7 @@ def index(context: Context) -> Generator[str, None, tuple[list[Asset], list[str]
         library = library_of(context.scene)
         library.cache.mkdir(parents=True, exist_ok=True)
         notes = {
-            path: library.cache / f"{digest(VERSION, key, path.stat().st_mtime_ns, path.stat().st_size)}.json"
+            path: library.cache / f"{digest(READER_VERSION, key, path.stat().st_mtime_ns, path.stat().st_size)}.json"
             for path, key in files.items()
         }
         waiting = {
@@ -46,7 +47,7 @@ def index(context: Context) -> Generator[str, None, tuple[list[Asset], list[str]
             "blender.indexer", "Indexing", waiting, lambda p, reply: write_json(notes[p], reply)
         )
     results = {path: json.loads(note.read_text("utf-8")) for path, note in notes.items() if note.exists()}
-    assets = classified([asset_from(record) for result in results.values() for record in result.get("assets", [])])
+    assets = classified([Reading.of(record) for result in results.values() for record in result.get("models", [])])
     library.save(assets)
     return list(library.assets.values()), [path.name for path in files if path in crashed or "error" in results[path]]
 
@@ -65,10 +66,9 @@ def _files(context: Context, scratch: Path) -> dict[Path, str]:
             raise DebaraError("Choose a folder that holds your models")
         folders, suffixes = [Path(bpy.path.abspath(settings.folder))], SUFFIXES
     else:
-        folders, suffixes = (
-            [Path(e.path) for e in context.preferences.filepaths.asset_libraries if e.path],
-            SUFFIXES[:1],
-        )
+        entries = context.preferences.filepaths.asset_libraries
+        enabled = [entry for entry in entries if getattr(entry, "enabled", True)]  # Blender 4 cannot disable one
+        folders, suffixes = [Path(entry.path) for entry in enabled if entry.path], SUFFIXES[:1]
     return {path: str(path.resolve()) for path in files_in(folders, suffixes)}
 
 
@@ -86,6 +86,7 @@ def mesh_of(library: Library, asset: Asset) -> Mesh | None:
     bpy.data.batch_remove([entry for entry in set(bpy.data.libraries) - known if not entry.users_id])
     (mesh,) = target.meshes
     mesh.use_fake_user = False
-    mesh.transform(Matrix.Rotation(-asset.quarter_turns * math.pi / 2, 4, "Z") @ Matrix.Scale(asset.scale, 4))
+    turn = Matrix.Rotation(-asset.quarter_turns * math.pi / 2, 4, "Z")
+    mesh.transform(turn @ Matrix.Scale(asset.scale, 4) @ Matrix(asset.pose))
     mesh["debara_asset"], mesh["debara_fingerprint"] = identity, mesh_fingerprint(mesh)
     return mesh

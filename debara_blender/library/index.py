@@ -3,30 +3,31 @@
 import hashlib
 import json
 import math
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from ..files import write_json
 from ..layout.catalogue import CATALOGUE, Size
-from ..survey.names import meaning_of, named_categories
-from ..survey.sizes import best_fit, misfit
 
-VERSION = 1  # of the cache; one of another version is built again
+VERSION = 1  # of an index; a library with one of another version is empty until it is indexed again
+READER_VERSION = 2  # of what is noted of each file; Index Library reads a file again after a change
 SUFFIXES = (".blend", ".glb", ".gltf", ".fbx", ".obj")
-UNITS = (1.0, 2.0, 0.01, 0.001, 0.0254, 0.1, 0.5, 100.0)  # metres in a model's unit
+_UNMOVED = tuple(tuple(float(row == column) for column in range(4)) for row in range(4))
 
 
 @dataclass(frozen=True)
 class Asset:
     key: str  # its file's path, and its name in that file
     names: tuple[str, ...]
-    cache: str  # the .blend that holds it as one mesh, standing on the origin and facing -Y
-    extent: Size  # of that mesh
+    cache: str  # the .blend that holds it as one mesh
+    extent: Size  # of that mesh in its pose
     category: str | None = None
     scale: float = 1.0
-    quarter_turns: int = 0  # from that mesh to its true front
+    quarter_turns: int = 0  # from that pose to its true front
+    # Stands the mesh on the origin. Meshes in artists' files are known by the other fields, so it is not in the repr.
+    pose: tuple[tuple[float, ...], ...] = field(default=_UNMOVED, repr=False)
 
     @property
     def size(self) -> Size:
@@ -36,24 +37,6 @@ class Asset:
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
-
-
-def classified(assets: list[Asset]) -> list[Asset]:
-    """With scales and categories. A library is mostly in one unit, so a model leaves it only if it must."""
-
-    def strain(asset: Asset, unit: float) -> float:
-        return min(misfit(kind, replace(asset, scale=unit).size) for kind in named_categories(asset.names))
-
-    named = [asset for asset in assets if named_categories(asset.names)]
-    usual = min(UNITS, key=lambda unit: sum(min(strain(asset, unit), 3) for asset in named) * (1 if unit == 1 else 1.1))
-    result = []
-    for asset in assets:
-        unit = usual
-        if named_categories(asset.names) and strain(asset, usual) > 6:
-            unit = min(UNITS, key=lambda other: strain(asset, other))
-        kind = best_fit(meaning_of(asset.names).senses, replace(asset, scale=unit).size)[1]
-        result.append(replace(asset, scale=unit, category=kind.name if kind else None))
-    return result
 
 
 class Library:
@@ -88,12 +71,13 @@ class Library:
 @lru_cache(4)
 def _assets(index: Path, corrections: Path, index_stamp: object, corrections_stamp: object) -> dict[str, Asset]:
     changes = _read(corrections, corrections_stamp) or {}
-    assets = (asset_from(record | changes.get(record["key"], {})) for record in _read(index, index_stamp) or [])
+    assets = (_asset_from(record | changes.get(record["key"], {})) for record in _read(index, index_stamp) or [])
     return {asset.key: asset if asset.category in CATALOGUE else replace(asset, category=None) for asset in assets}
 
 
-def asset_from(record: dict[str, Any]) -> Asset:
-    return replace(Asset(**record), names=tuple(record["names"]), extent=tuple(record["extent"]))
+def _asset_from(record: dict[str, Any]) -> Asset:
+    asset = Asset(**record)
+    return replace(asset, names=tuple(asset.names), extent=tuple(record["extent"]), pose=tuple(map(tuple, asset.pose)))
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

@@ -46,11 +46,20 @@ def size_of(box: Boxes) -> Size:
 
 def face_front(root: Shape, members: list[Shape], scale: float, box: Boxes, kind: Category, walls: Boxes) -> Boxes:
     """The box, turned so that its front is the piece's: away from the backrest and the wall, towards the detail."""
+    if root.turn is not None or not any(len(shape.triangles) for shape in members):
+        return box
+    options, form, detail = front_evidence(members, scale, box, kind)
+    scores = form + detail + 0.15 * (options.axis * np.conj(root.heading)).real
+    if kind.stance is not Stance.FREE:
+        scores += 0.9 * (walls.distance(options.world(0.5j * options.depth)[:, None]).min(axis=1, initial=1) < 0.15)
+    return options[scores.argmax()]
+
+
+def front_evidence(members: list[Shape], scale: float, box: Boxes, kind: Category) -> tuple[Boxes, Array, Array]:
+    """The box at each quarter turn, with the scores of the piece's form and of its detail for that front."""
     corners = (
         np.concatenate([s.vertices[s.triangles[:: len(s.triangles) // MOST_SAMPLES + 1]] for s in members]) * scale
     )
-    if root.turn is not None or not len(corners):
-        return box
     areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1) + 1e-12
     middles = corners.mean(axis=1)
     places = middles[:, 0] + 1j * middles[:, 1] - box.centre
@@ -69,12 +78,8 @@ def face_front(root: Shape, members: list[Shape], scale: float, box: Boxes, kind
         return (offset * options.front.conj()).real / (options.depth / 2)
 
     proportion = np.log(np.divide(*np.add(kind.smallest, kind.largest)[:2]))
-    scores = 1.5 * np.tanh(3 * proportion) * np.tanh(2 * np.log(options.width / options.depth))
-    scores += 0.15 * (options.axis * np.conj(root.heading)).real + 0.2 * (np.arange(len(axes)) == 4)
+    form = 1.5 * np.tanh(3 * proportion) * np.tanh(2 * np.log(options.width / options.depth))
+    form += 0.2 * (np.arange(len(axes)) == 4)
     if kind.name in _WITH_A_BACKREST:
-        scores -= 4 * forwards(backrest)
-    else:
-        scores += 1.2 * forwards(complex(places.mean()))  # handles and doors take more triangles than a back panel
-    if kind.stance is not Stance.FREE:
-        scores += 0.9 * (walls.distance(options.world(0.5j * options.depth)[:, None]).min(axis=1, initial=1) < 0.15)
-    return options[scores.argmax()]
+        return options, form - 4 * forwards(backrest), np.zeros(len(axes))
+    return options, form, 1.2 * forwards(complex(places.mean()))  # handles take more triangles than a back panel

@@ -29,7 +29,7 @@ _FORMS: dict[str, list[tuple[Size, Size]]] = {
     "tv": [((0.4, 0.3, 0.35), (0.8, 0.55, 0.65)), ((1.5, 0.05, 0.85), (2.0, 0.3, 1.2))],  # a tube, a large screen
     "bookshelf": [((0.4, 0.25, 0.7), (1.8, 0.42, 1.1)), ((1.9, 0.3, 1.5), (4.0, 0.6, 2.7))],  # low, a whole wall
     "stool": [((0.35, 0.35, 0.7), (0.52, 0.55, 1.1))],  # at a bar
-    "bench": [((1.1, 0.45, 0.7), (2.0, 0.65, 0.95))],  # with a back
+    "bench": [((0.9, 0.4, 0.7), (2.0, 0.65, 0.95))],  # with a back
     "piano": [((1.4, 1.5, 1.0), (1.6, 2.3, 1.8))],  # grand
     "bin": [((0.3, 0.3, 0.45), (0.5, 0.5, 0.85))],
     "plant": [((0.2, 0.2, 0.35), (0.7, 0.7, 0.6)), ((0.6, 0.6, 0.7), (1.2, 1.2, 2.2))],
@@ -65,6 +65,7 @@ class Estimate(NamedTuple):
     log_scale: float
     deviation: float
     misfit: float  # at that scale, with the name's doubt: whether the proportions suit the name at all
+    evidence: float  # how well they do, as a log of odds
 
 
 @cache
@@ -120,4 +121,5 @@ def estimate_scale(senses: tuple[Sense, ...], size: Size) -> Estimate:
     odds = np.exp(-surprise - _DOUBT_AS_ODDS * doubts).sum(axis=1)
     log_scale = float(np.average(log_scales, weights=odds))
     deviation = math.sqrt(np.average((log_scales - log_scale) ** 2, weights=odds) + _SURE_AT_BEST**2)
-    return Estimate(log_scale, deviation, best_fit(senses, scaled(size, math.exp(log_scale)))[0])
+    strain = best_fit(senses, scaled(size, math.exp(log_scale)))[0]
+    return Estimate(log_scale, deviation, strain, math.log(odds.sum()))

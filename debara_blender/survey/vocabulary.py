@@ -16,7 +16,7 @@ PIECES = {
     "wardrobe cabinet sideboard": "armoire, armario",
     "dresser nightstand": "drawers, drawer unit, drawer chest, tallboy, chiffonier, Schubladenschrank",
     "dressing_table": "vanity desk, Frisiertisch",
-    "desk": "workstation, study table, computer table, writing table, Sekretär, pupitre",
+    "desk": "workstation, desk table, study table, computer table, writing table, Sekretär, pupitre",
     "desk dining_table": "office table, Bürotisch, table de bureau, mesa de oficina",
     "office_chair": "gaming chair, computer chair, executive chair, Drehstuhl, Schreibtischstuhl, Chefsessel,"
     "fauteuil de bureau, silla de escritorio",
@@ -82,7 +82,7 @@ PIECES = {
 
 # Words for a piece that as often mean something else, so its size must fit closely.
 AMBIGUOUS = (
-    "trunk, chest, kitchen, Küche, cuisine, cocina, screen, art, range, hood, island, Bank, palm, bamboo, canvas"
+    "trunk, chest, bath, kitchen, Küche, cuisine, cocina, screen, art, range, hood, island, Bank, palm, bamboo, canvas"
 )
 
 # Pieces that rooms are named after: a 'toilet door' is a door, and a 'wardrobe door' is not.
@@ -111,20 +111,21 @@ fan, clock, brush, paper, roll, tissue, holder, dispenser, remote, control, cont
 cable, cord, wire, plug, socket, outlet, switch, button, phone, laptop, tablet, printer, camera, radio, case, tower,
 book, magazine, pen, pencil, organizer, organiser, calendar, pad, tray, cup, mug, bottle, bowl, plate, dish, jar, jug,
 vase, pan, kettle, knife, knives, fork, spoon, utensil, tool, scale, timer, blender, mixer, toaster, microwave, maker,
-machine, magnet, candle, soap, gel, sponge, towel, robe, curtain, blind, shutter, hanger, hook, bracket, basket, bag,
-toy, doll, ball, bat, racket, game, saw, ladder, sign, tree, runner, head, hose, drain, pipe, valve, plunger, riser,
+magnet, candle, soap, gel, sponge, towel, robe, curtain, blind, shutter, hanger, hook, bracket, basket, bag, toy,
+doll, ball, bat, racket, game, saw, ladder, sign, tree, runner, head, hose, drain, pipe, valve, plunger, riser,
 pool table, billiard table, snooker table, table tennis, pong table, football table, foosball table, soccer table,
 hockey table, poker table, changing table, picnic table, operating table, massage table, turntable, workbench,
-weight bench, bench press, gym bench, wheelchair, highchair, deck chair, beach chair, flower bed, garden bed, dog bed,
-cat bed, pet bed, truck bed, water heater, hair dryer, hand dryer, pressure washer, rice cooker, pressure cooker,
-slow cooker, microwave oven, toaster oven, power plant, street lamp, lamp post, wall lamp, wall light, sconce,
-head lamp, oil lamp, outdoor lamp, garden lamp, camping lamp, game console, mat, bird bath, hot tub, baby monitor,
-medicine cabinet, shower door, shower screen, Uhr, Bürste, Papier, Halter, Ventilator, Fernbedienung, Tastatur,
-Vorhang, Gardine, Handtuch, Baum, Tischdecke, Tischtennis, Tischfußball, Billardtisch, Wickeltisch, Werkbank,
-Fensterbank, Rollstuhl, Liegestuhl, Hochstuhl, Fahrstuhl, Wandlampe, Wandleuchte, Taschenlampe, Straßenlampe, brosse,
-horloge, ventilateur, télécommande, rideau, serviette, arbre, billard, applique, table de billard, table à langer,
-table de ping pong, fauteuil roulant, chaise haute, lampe de poche, lampe murale, cepillo, escobilla, papel, reloj,
-ventilador, mando, cortina, toalla, árbol, mesa de billar, mesa de ping pong, silla de ruedas, lámpara de pared
+weight bench, bench press, gym bench, exercise bench, workout bench, abdominal bench, wheelchair, highchair,
+deck chair, beach chair, flower bed, garden bed, dog bed, cat bed, pet bed, truck bed, water heater, hair dryer,
+hand dryer, pressure washer, rice cooker, pressure cooker, slow cooker, microwave oven, toaster oven, power plant,
+street lamp, lamp post, wall lamp, wall light, sconce, head lamp, oil lamp, outdoor lamp, garden lamp, camping lamp,
+game console, mat, bird bath, hot tub, baby monitor, medicine cabinet, shower door, shower screen, Uhr, Bürste,
+Papier, Halter, Ventilator, Fernbedienung, Tastatur, Vorhang, Gardine, Handtuch, Baum, Tischdecke, Tischtennis,
+Tischfußball, Billardtisch, Wickeltisch, Werkbank, Fensterbank, Rollstuhl, Liegestuhl, Hochstuhl, Fahrstuhl,
+Wandlampe, Wandleuchte, Taschenlampe, Straßenlampe, brosse, horloge, ventilateur, télécommande, rideau, serviette,
+arbre, billard, applique, table de billard, table à langer, table de ping pong, fauteuil roulant, chaise haute,
+lampe de poche, lampe murale, cepillo, escobilla, papel, reloj, ventilador, mando, cortina, toalla, árbol,
+mesa de billar, mesa de ping pong, silla de ruedas, lámpara de pared
 """
 
 BUILDING = """wall, floor, flooring, ground, ceiling, slab, roof, stair, staircase, skirting, baseboard,
