@@ -21,7 +21,7 @@ T = TypeVar("T")
 QUORUM = 5  # named models; a file or folder with fewer goes by the folder above it
 
 TIPPING = 2.0  # the evidence that it takes to lay a model on another side
-TIPPING_BY_PEERS = (-1.0, 4.0)  # the least and the most that its folder adds
+TIPPING_BY_PEERS = (-0.5, 4.0)  # the least and the most that its folder adds
 HABIT = 1.6  # the evidence that it takes to turn a model from the way that its folder faces
 
 UNITS = (1.0, 0.01, 0.001, 0.0254, 0.1, 0.3048, 2.0, 10.0, 100.0)  # metres in a unit, the commonest first
@@ -58,7 +58,7 @@ class Reading:
 def classified(readings: list[Reading]) -> list[Asset]:
     named = [reading for reading in readings if reading.senses]
     voters = [reading for reading in named if reading.senses[0].doubt < AMBIGUOUS] or named
-    usual_side = _by_folder(voters, lambda peers: np.median([_standing(peer) for peer in peers], axis=0))
+    usual_side = _by_folder(voters, _usual_side)
     poses = {reading: _upright(reading, usual_side) for reading in readings}
     estimates = {reading: estimate_scale(reading.senses, poses[reading].extent) for reading in named}
     usual_front = _by_folder(voters, lambda peers: _usual_front([poses[peer] for peer in peers]))
@@ -91,6 +91,11 @@ def _places(reading: Reading) -> list[PurePath]:
 
 def _standing(reading: Reading) -> Array:
     return np.array([pose.standing - reading.poses[0].standing for pose in reading.poses])
+
+
+def _usual_side(peers: list[Reading]) -> Array:
+    """A model is among its own peers, so one alone gets no support."""
+    return np.median([_standing(peer) for peer in peers], axis=0) * (1 - 1 / len(peers))
 
 
 def _upright(reading: Reading, usual_side: Callable[[Reading], Array]) -> Pose:
@@ -127,7 +132,9 @@ def _shared_unit(estimates: list[Estimate]) -> float | None:
         return float(np.log(STRAY + np.exp(-(((logs - log_unit) / deviations) ** 2) / 2)).sum())
 
     own = max(np.unique(logs.round(2)), key=support)
-    own = np.average(logs, weights=np.exp(-(((logs - own) / deviations) ** 2) / 8) / deviations**2)
+    # Kits exaggerate lamps and ornaments, so what must fit a body, and is surest, counts far above its share.
+    sureness = np.array([estimate.deviation for estimate in shaped]) ** -4
+    own = np.average(logs, weights=sureness * (abs(logs - own) < OFF_SCALE * deviations))
     usual = min(UNITS, key=lambda unit: abs(math.log(unit) - own) + SNAP * (unit not in COMMON_UNITS) / 2)
     is_usual = abs(math.log(usual) - own) < SNAP or support(own) - support(math.log(usual)) < USUAL_UNIT_ODDS
     unit = usual if is_usual else _rounded(math.exp(own))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..layout.boxes import Array
 from ..survey.grouping import Neighbours, are_stacked, around, share_within
-from ..survey.names import meaning_of
+from ..survey.names import AMBIGUOUS, meaning_of
 from ..survey.shapes import Shape
 from ..survey.things import WELL_SHAPED, Thing, find_things
 from .frames import catalogued
@@ -28,7 +28,7 @@ def models_in(shapes: list[Shape], stem: str, folder: str) -> list[Model]:
     """The named pieces of furniture in a file, or else the whole file, which its own name then describes."""
     file, everything = meaning_of((stem,)), [shape.key for shape in shapes]
     pieces = [] if file.other else _standing_alone(find_things(shapes))
-    is_a_pack = not file.senses or file.several or file.senses[0].category.fixture
+    is_a_pack = not file.senses or file.several or file.senses[0].doubt == AMBIGUOUS  # such as 'kitchen'
     if len(pieces) > 1 and is_a_pack:
         return [Model(piece.root.key, piece.root.names, _keys(piece)) for piece in pieces]
     if len(pieces) != 1 or catalogued((stem,)):

@@ -127,7 +127,7 @@ for _noun in _NOUNS.values():
 _GERMAN_ENDINGS = ("stuhl", "tisch", "bett", "schrank", "regal", "lampe", "leuchte", "tur", "tuer", "pflanze", "wand")
 # These end too many words to be taken for the last half of an unknown one: 'portable', 'eggplant', 'Armatur'.
 _MERE_ENDINGS = {"table", "plant", "range", "basin", "stand", "board", "trunk", "chest", "piano", "porte", "cover"}
-_SHORTEST_ENDING = 5
+_SHORTEST_ENDING, _SHORT_ENDINGS = 5, {"sofa", "desk", "lamp", "door", "bett", "bank", "herd", "tuer"}
 
 
 def _singular(word: str) -> str | None:
@@ -153,7 +153,7 @@ def _split(word: str) -> tuple[str, ...]:
             return first, *_split(rest)
     for first, rest in cuts[1:]:
         head = _singular(rest) or ""
-        is_distinct = len(head) >= _SHORTEST_ENDING or head in ("sofa", "desk", "lamp", "bett", "door")
+        is_distinct = len(head) >= _SHORTEST_ENDING or head in _SHORT_ENDINGS
         if head in _NOUNS and is_distinct and head not in _MERE_ENDINGS:
             return first, rest
     return (word,)
@@ -218,7 +218,8 @@ def _meaning_of_words(words: tuple[str, ...]) -> Meaning:
     if of := next((at for at, term in enumerate(terms) if term in _OF and term != "d" and 0 < at < len(terms) - 1), 0):
         heads = [match for match in whole if min(match.places) < of]
         if not heads:
-            return Meaning(other=not _SEVERAL.intersection(terms))
+            says_nothing = all(term in _QUALITIES or term in _SEVERAL for term in terms[:of])  # 'set of chairs'
+            return _meaning_of_words(tuple(terms[of + 1 :])) if says_nothing else Meaning(other=True)
         if all(match.noun.sort is _Sort.PART for match in heads):  # 'pied de table'
             return replace(_meaning_of_words(tuple(terms[of + 1 :])), part=True)
         whole = heads

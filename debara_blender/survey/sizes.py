@@ -55,7 +55,7 @@ _FORMS: dict[str, list[tuple[Size, Size]]] = {
 
 # For telling a scale. A range is taken for this many standard deviations, and each side strays further.
 _DEVIATIONS_IN_A_RANGE = 3.0
-_SIDE_SPREAD = np.array([0.12, 0.12, 0.08])
+_SIDE_SPREAD = np.array([0.16, 0.16, 0.07])
 _SURE_AT_BEST = 0.06  # of the log of a scale: a piece's sides are large or small together
 _DOUBT_AS_ODDS = 8.0  # the log of the odds against a sense, for each unit of its doubt
 _LOG_SCALES = np.linspace(-1.5, 1.5, 101)  # around the one that matches the longest sides

@@ -28,25 +28,26 @@ PIECES = {
     "mesa baja",
     "side_table nightstand": "table d'appoint, mesita",
     "tv_stand": "tv table, tv console, tv board, television stand, television unit, television table, media cabinet,"
-    "entertainment center, entertainment unit, Fernsehtisch, TV-Schrank, TV-Möbel, meuble télé, meuble télévision",
+    "entertainment center, entertainment unit, Fernsehtisch, Fernsehbank, mesa tv, TV-Schrank, TV-Möbel, meuble télé,"
+    "meuble télévision",
     "tv": "télé, plasma",
     "bookshelf wall_shelf": "shelf, shelves, shelving, Regal, étagère, estantería, estante",
-    "bookshelf": "book shelves, book rack, wall unit, Bücherschrank, Schrankwand, librero",
+    "bookshelf": "book shelves, book rack, wall unit, Bücherschrank, Regalwand, Schrankwand, librero",
     _CABINETS: "cabinet, cupboard, Schrank, placard, gabinete, alacena",
-    f"{_CABINETS} dresser bookshelf": "storage",
+    f"{_CABINETS} dresser bookshelf": "storage, rangement",
     "cabinet": "hutch, highboard, vaisselier",
     "sideboard cabinet": "shoe cabinet, shoe rack, Schuhschrank, zapatero",
     _TABLES: "table, round table, Tisch, mesa",
     "dining_table": "conference table, bar table, mesa de comedor",
     "dining_chair armchair office_chair": "chair, Stuhl, chaise, silla",
-    "stool": "bar chair, chair stool, piano bench, piano stool, Schemel, chaise de bar, banqueta",
+    "stool": "bar chair, chair stool, piano bench, piano stool, Schemel, Barstuhl, chaise de bar, banqueta",
     "ottoman": "puff, bean bag, footrest, hassock, Sitzsack, repose-pieds, reposapiés",
     "bench": "Bank, banquette",
     "piano": "Flügel",
     "toy_box": "blanket box, Truhe, Spielzeugkiste, coffre, baúl",
     "coat_rack": "hall tree, Garderobenständer, Kleiderständer, portemanteau, perchero",
-    "bin": "trash, garbage, rubbish, garbage can, waste paper basket, Abfalleimer, corbeille, basura, basurero,"
-    "cubo de basura",
+    "bin": "trash, garbage, rubbish, garbage can, waste paper basket, Abfalleimer, Mülltonne, corbeille, basura,"
+    "basurero, cubo de basura",
     f"{_LAMPS} {_OVERHEAD}": "lamp, Lampe, Leuchte, luminaire, lámpara",
     "floor_lamp": "floor light, stand lamp, torchiere, Stehleuchte, lampe sur pied",
     "table_lamp": "table light, desk light, night lamp, bed lamp, Tischleuchte, Schreibtischlampe, Nachttischlampe,"
@@ -55,7 +56,7 @@ PIECES = {
     _OVERHEAD: "ceiling lamp, ceiling light, light fixture, fluorescent light, Deckenleuchte, lámpara de techo",
     "plant": "flower pot, plant pot, planter, cactus, cacti, succulent, ficus, monstera, fern, palm, yucca, bonsai,"
     "bamboo, orchid, aloe, dracaena, philodendron, pothos, sansevieria, potted tree, Kaktus, Blumentopf, maceta",
-    "rug": "floor mat, Fußmatte, Badematte, Läufer, paillasson, tapete, felpudo",
+    "rug": "floor mat, Fußmatte, Fußabstreifer, Badematte, Läufer, paillasson, tapete, felpudo",
     "monitor": "computer monitor, imac, Bildschirm, ordinateur, ordenador",
     "monitor tv": "screen, écran, pantalla",
     "picture": "picture frame, photo frame, photo, art, canvas, portrait, wall frame, wall picture, Bilderrahmen,"
@@ -67,15 +68,16 @@ PIECES = {
     "basin dressing_table": "vanity",
     "basin kitchen_unit": "sink cabinet, sink unit",
     "bathtub": "Wanne, tina",
-    "shower": "shower enclosure, shower cubicle, Duschkabine, cabine de douche",
+    "shower": "shower enclosure, shower cubicle, Duschkabine, cabine de douche, cabina de ducha",
     "washing_machine": "Trockner, machine à laver, sèche-linge, secadora",
-    "towel_rail": "towel bar, towel holder, Handtuchhalter, porte-serviettes, toallero",
+    "towel_rail": "towel bar, towel holder, Handtuchhalter, Handtuchstange, porte-serviette, porte-serviettes,toallero",
     "kitchen_unit": "base cabinet, lower cabinet, upper cabinet, wall cabinet, base unit, kitchen cupboard, counter,"
     "counter top, worktop, island, kitchenette, kitchen bar, kitchen drawers, dishwasher, freezer, cooker, cooktop,"
     "hob, range, hood, range hood, Unterschrank, Oberschrank, Hängeschrank, Küchenschrank, Küchenzeile,"
-    "Arbeitsplatte, Kochinsel, Spüle, Backofen, Geschirrspüler, Spülmaschine, Gefrierschrank, meuble de cuisine,"
-    "plan de travail, îlot, évier, réfrigérateur, congélateur, cuisinière, lave-vaisselle, hotte, mueble de cocina,"
-    "encimera, fregadero, frigorífico, refrigerador, congelador, horno, lavavajillas",
+    "Arbeitsplatte, Kochinsel, Spüle, Backofen, Ofen, Kühltruhe, meuble bas, meuble haut, Geschirrspüler,"
+    "Spülmaschine, Gefrierschrank, meuble de cuisine, plan de travail, îlot, évier, réfrigérateur, congélateur,"
+    "cuisinière, lave-vaisselle, hotte, mueble de cocina, encimera, fregadero, frigorífico, refrigerador, congelador,"
+    "horno, lavavajillas",
     "cabinet kitchen_unit": "tall cabinet, high cabinet, corner cabinet, Hochschrank",
     "fireplace": "fire place, Kaminofen",
 }
@@ -122,10 +124,10 @@ street lamp, lamp post, wall lamp, wall light, sconce, head lamp, oil lamp, outd
 game console, mat, bird bath, hot tub, baby monitor, medicine cabinet, shower door, shower screen, Uhr, Bürste,
 Papier, Halter, Ventilator, Fernbedienung, Tastatur, Vorhang, Gardine, Handtuch, Baum, Tischdecke, Tischtennis,
 Tischfußball, Billardtisch, Wickeltisch, Werkbank, Fensterbank, Rollstuhl, Liegestuhl, Hochstuhl, Fahrstuhl,
-Wandlampe, Wandleuchte, Taschenlampe, Straßenlampe, brosse, horloge, ventilateur, télécommande, rideau, serviette,
-arbre, billard, applique, table de billard, table à langer, table de ping pong, fauteuil roulant, chaise haute,
-lampe de poche, lampe murale, cepillo, escobilla, papel, reloj, ventilador, mando, cortina, toalla, árbol,
-mesa de billar, mesa de ping pong, silla de ruedas, lámpara de pared
+Wandlampe, Wandleuchte, Taschenlampe, Straßenlampe, brosse, horloge, appareil, chaise roulante, coffre-fort,
+ventilateur, télécommande, rideau, serviette, arbre, billard, applique, table de billard, table à langer,
+table de ping pong, fauteuil roulant, chaise haute, lampe de poche, lampe murale, cepillo, escobilla, papel, reloj,
+ventilador, mando, cortina, toalla, árbol, mesa de billar, mesa de ping pong, silla de ruedas, lámpara de pared
 """
 
 BUILDING = """wall, floor, flooring, ground, ceiling, slab, roof, stair, staircase, skirting, baseboard,
@@ -152,7 +154,7 @@ rounded, square, oval, rectangle, rectangular, corner, left, right, front, side,
 new, old, modern, classic, vintage, antique, retro, rustic, simple, design, style, decorated, decorative, folding,
 sliding, standing, indoor, interior, exterior, wood, wooden, oak, pine, walnut, teak, metal, steel, iron, chrome,
 glass, plastic, leather, fabric, velvet, marble, rattan, wicker, white, black, grey, gray, brown, beige, red, green,
-blue, yellow, pink, dark, dust, waste, seater, seats, unit, furniture, model, mesh, object, obj, geo, group, grp,
-node, copy, instance, final, poly, lod, material, default, component, texture, textured, room, bedroom, bathroom,
-living, dining, office, kids, child, children, outdoor, salle de bain, planta baja, planta alta
+blue, yellow, pink, dark, dust, waste, seater, seats, unit, furniture, meuble, mueble, módulo, model, mesh, object,
+obj, geo, group, grp, node, copy, instance, final, poly, lod, material, default, component, texture, textured, room,
+bedroom, bathroom, living, dining, office, kids, child, children, outdoor, salle de bain, planta baja, planta alta
 """

@@ -6,7 +6,10 @@ from mathutils import Matrix
 from scene_support import active, exported, named, ops, select, snapshot, want
 from support import BOX, assert_usable
 
-from debara_blender.blender.library import library_of
+from debara_blender.blender.gather import mesh_arrays
+from debara_blender.blender.library import library_of, mesh_of
+from debara_blender.files import write_json
+from debara_blender.library.index import digest
 from samples.modelling import add_box, add_room
 
 BED, STANDS = (1.45, 2.05, 0.95), {(0.42, 0.36, 0.5), (0.55, 0.42, 0.61)}
@@ -158,3 +161,99 @@ def test_no_library_gives_a_message():
     for operator, options in ((ops.index_library, {}), (ops.display, {"display": "LIBRARY"})):
         with pytest.raises(RuntimeError, match="Choose"):
             operator(**options)
+
+
+def index_this_file(folder, name):
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / f"{name}.blend"))
+    fresh()
+    bpy.context.scene.debara.folder = str(folder)
+    ops.index_library()
+    library = library_of(bpy.context.scene)
+    (asset,) = library.assets.values()
+    return asset, mesh_of(library, asset)
+
+
+def put_in_a_collection(obj):
+    collection = bpy.data.collections.new("Backup")
+    bpy.context.scene.collection.children.link(collection)
+    bpy.context.scene.collection.objects.unlink(obj)
+    collection.objects.link(obj)
+    bpy.context.view_layer.update()
+    return bpy.context.view_layer.layer_collection.children[collection.name]
+
+
+@pytest.mark.parametrize("marked", [False, True])
+def test_what_a_file_does_not_show_is_not_baked_in(tmp_path, marked):
+    body = add_box("Body", (0.45, 0.4, 0.5))
+    cutter, hidden, excluded, unrendered = (add_box("Cube", (0.2, 1, 0.2), (0, -0.5, 0.1)) for _ in range(4))
+    body.modifiers.new("Niche", "BOOLEAN").object = cutter
+    for obj in (cutter, hidden, excluded, unrendered):
+        obj.parent = body
+    hidden.hide_set(True)
+    put_in_a_collection(excluded).exclude = True
+    put_in_a_collection(unrendered).collection.hide_render = True
+    if marked:
+        body.name = "Nightstand"
+        body.asset_mark()
+    asset, mesh = index_this_file(tmp_path, "nightstand")
+    assert (asset.category, asset.size) == ("nightstand", pytest.approx((0.45, 0.4, 0.5)))
+    assert len(mesh.vertices) > 8, "the niche is cut"
+
+
+def test_an_asset_that_is_put_away_whole_is_still_a_model(tmp_path):
+    (sofa := add_box("Sofa", (2, 0.9, 0.8))).asset_mark()
+    put_in_a_collection(sofa).exclude = True
+    assert index_this_file(tmp_path, "pack")[0].category == "sofa"
+
+
+def test_loose_parts_are_one_model_with_all_their_uvs(tmp_path):
+    parts = add_box("Bed_Frame", (1.7, 2.1, 0.35)), add_box("Bed_Mattress", (1.6, 2, 0.25), (0, 0, 0.35))
+    for obj, name in zip(parts, ("UVMap", "UVChannel_1"), strict=True):
+        obj.data.uv_layers.new(name=name).uv.foreach_set("vector", [0.5] * 2 * len(obj.data.loops))
+    asset, mesh = index_this_file(tmp_path, "Malm")
+    assert (asset.category, asset.size) == ("double_bed", pytest.approx((1.7, 2.1, 0.6)))
+    (rendered,) = (layer for layer in mesh.uv_layers if layer.active_render)
+    assert {corner.vector[:] for corner in rendered.uv} == {(0.5, 0.5)}
+
+
+def test_a_z_up_obj_file_stands_on_the_origin(tmp_path):
+    add_bed("Cube").rotation_euler.z = 0
+    bpy.ops.wm.obj_export(filepath=str(tmp_path / "bed.obj"), up_axis="Z", forward_axis="Y")
+    bpy.context.scene.debara.folder = str(tmp_path)
+    ops.index_library()
+    vertices, _ = mesh_arrays(mesh_of(library_of(bpy.context.scene), assets()["bed"]))
+    assert (*vertices.min(axis=0), *vertices.max(axis=0)) == pytest.approx(
+        (-0.725, -1.025, 0, 0.725, 1.025, 0.95), abs=1e-4
+    )
+    assert vertices[vertices[:, 2] > 0.9, 1].min() > 0.9, "the headboard is at the back"
+
+
+def test_an_index_and_a_correction_of_the_last_release_keep_their_meaning(tmp_path):
+    """0.2.0 turned this TV's sockets to the front, and the artist turned them back."""
+    add_box("Cube", (1.1, 0.05, 0.65))
+    for step in range(10):
+        add_box("Cube", (0.03, 0.04, 0.03), (step / 20 - 0.25, 0.045, 0.2))
+    bpy.ops.wm.obj_export(filepath=str(tmp_path / "tv.obj"))
+    bpy.context.scene.debara.folder = str(tmp_path)
+    library, key = library_of(bpy.context.scene), f"{(tmp_path / 'tv.obj').resolve()}#"
+    record = {"key": key, "names": ["tv", ""], "cache": "a.blend", "extent": [1.1, 0.09, 0.65], "category": "tv"}
+    write_json(library.cache / f"{digest(1, f'FOLDER:{tmp_path}')}.json", [record | {"scale": 1.0, "quarter_turns": 0}])
+    library.correct(key, category="monitor", quarter_turns=2, scale=0.5)
+    for _ in ("as it was indexed", "indexed again"):
+        assert (library.assets[key].category, library.assets[key].size[0]) == ("monitor", pytest.approx(0.55))
+        ops.index_library()
+    assert mesh_arrays(mesh_of(library, library.assets[key]))[0][:, 1].mean() > 0, "the sockets are at the back"
+
+
+@pytest.mark.skipif(bpy.app.version < (5, 2), reason="an asset library cannot be disabled")
+def test_a_disabled_asset_library_is_skipped(folder, tmp_path):
+    add_box("Sofa", (2, 0.9, 0.8)).asset_mark()
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "pack.blend"))
+    libraries = bpy.context.preferences.filepaths.asset_libraries
+    libraries.new(name="Off", directory=str(folder)).enabled = False
+    libraries.new(name="On", directory=str(tmp_path))
+    bpy.context.scene.debara.source = "ASSETS"
+    ops.index_library()
+    for name in ("Off", "On"):
+        libraries.remove(libraries[name])
+    assert list(assets()) == ["Sofa"]
