@@ -6,6 +6,7 @@ from mathutils import Matrix
 from ..layout.catalogue import find_category
 from ..survey.names import words_of
 from ..survey.shapes import Role, Shape
+from ..survey.soup import GLASS
 from .posing import world_matrix
 
 # Properties by which other add-ons say what an object is.
@@ -20,7 +21,6 @@ _SIGNS = {
     "IS_FLOOR_BP": "floor",
 }
 _VOLUMES = ("IfcSpace", "IfcBuilding/", "IfcBuildingStorey/", "IfcStructural", "IfcOpening", "IfcAnnotation")
-_GLASS = {"glass", "glazing", "glazed", "glas", "verre", "vitre", "vidrio", "cristal", "pane", "translucent"}
 
 
 def described(obj: Object) -> Shape:
@@ -50,7 +50,7 @@ def is_a_helper(obj: Object) -> bool:
 
 
 def is_glass(material: Material) -> bool:
-    if _GLASS.intersection(words_of(material.name)) or material.diffuse_color[3] < 0.7:
+    if GLASS.intersection(words_of(material.name)) or material.diffuse_color[3] < 0.7:
         return True
     for node in material.node_tree.nodes if material.node_tree else ():
         if node.type == "BSDF_GLASS":

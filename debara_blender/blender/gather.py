@@ -11,7 +11,7 @@ from bpy.types import Collection, Context, Object
 
 from ..errors import DebaraError
 from ..layout.boxes import Array
-from ..survey.names import named_opening
+from ..survey.names import meaning_of
 from ..survey.shapes import Shape
 from . import journal
 from .descriptions import described, is_a_helper, is_glass
@@ -215,7 +215,7 @@ def _shapes(parts: Parts, remembered: set[Object]) -> tuple[list[Shape], dict[st
         if shape.role and obj.type == "EMPTY" and obj in parts and not own and obj not in parents:
             own = [Copies(_corners(CUBE * obj.empty_display_size), np.array(world_matrix(obj))[None])]
         # Bare edges are guides, unless they draw a door.
-        says_what_it_is = shape.role or named_opening(shape.names)
+        says_what_it_is = shape.role or meaning_of(shape.names).opening
         if own := [each for each in own if _triangles(each) or says_what_it_is or len(each.geometry.vertices) == 8]:
             glass = [np.array([clear(name) for name in each.geometry.materials]) for each in own]
             _fill(shape, own, glass)

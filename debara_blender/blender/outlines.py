@@ -30,9 +30,9 @@ def drawn_outline(obj: Object | None) -> tuple[shapely.Polygon, float] | None:
         vertices = vertices @ matrix[:3, :3].T + matrix[:3, 3]
         obj.to_mesh_clear()
         soup = Soup([Shape("", vertices=vertices, triangles=triangles[chosen[faces]])], 1.0)
-        if chosen.all() or not len(soup.flat):
+        if chosen.all() or not soup.is_flat.any():
             return None
-        level = soup.high[soup.flat[abs(soup.plan_area[soup.flat]).argmax()]]
+        level = soup.high[(abs(soup.plan_area) * soup.is_flat).argmax()]
         area = soup.shadow(soup.lying_at(level))
     else:
         return None

@@ -19,6 +19,7 @@ from bpy.types import Collection, Context, Object, PropertyGroup, Scene
 from ..furniture.palettes import PALETTES
 from ..layout.catalogue import CATALOGUE
 from ..layout.room import ROOM_TYPES
+from .paths import folder_property
 
 FORMAT_VERSION = 1
 MOST_OF_A_KIND = 60
@@ -191,7 +192,7 @@ class SceneSettings(PropertyGroup):
     followed: StringProperty()  # the selected object that last had its say on the active room
     next_seed: IntProperty()
     source: EnumProperty(name="Source", items=SOURCE_ITEMS)
-    folder: StringProperty(name="Folder", subtype="DIR_PATH")
+    folder: folder_property("Folder")
     collection: PointerProperty(name="Collection", type=Collection)
     collection_token: StringProperty()  # names that collection in the cache
     show_plan: BoolProperty(name="Show Plan", description="Draw the active room as it was read", default=True)

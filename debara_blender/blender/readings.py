@@ -68,6 +68,8 @@ class LiveRoom:
         room, settings = self.reading.room, self.collection.debara
         pieces = [replace(found.piece, locked=ownership.is_locked(self.object_of(found))) for found in things]
         height = settings.height * self.reading.scale or room.height
+        if settings.height and room.ceilings:  # the artist's ceiling is one more, over the whole floor
+            room = replace(room, ceilings=(*room.ceilings, tuple((x, y, height) for x, y in room.floor)))
         return replace(room, pieces=(*pieces, *room.pieces), height=height, room_type=settings.room_type.lower())
 
     def to_furnish(self, things: Sequence[Found]) -> Room:

@@ -15,7 +15,8 @@ from ..layout.boxes import Array
 from ..layout.lists import guess_room_type
 from ..layout.roomfile import parse_room, room_record
 from ..survey.items import Item
-from ..survey.spaces import Space
+from ..survey.shapes import Shape
+from ..survey.storeys import Space
 from ..survey.survey import Reading, Survey
 from . import journal, ownership, selection, sharing
 from .gather import MAX_TRIANGLES, Inventory
@@ -54,7 +55,7 @@ def read_here(context: Context) -> LiveRoom:
     inventory, chosen = Inventory(context), selection.selected(context)
     selected = frozenset(obj.name_full for obj in chosen)
     drawn = drawn_outline(lead := selection.lead_object(context))
-    survey = _overview(context, inventory, [*_all_sources(context, inventory), *chosen[:100]], selected, bool(drawn))
+    survey = _overview(context, inventory, [*_all_sources(context, inventory), *chosen[:100]], bool(drawn))
     space = survey.space_within(*drawn) if drawn else survey.space_at(context.scene.cursor.location[:], selected)
     room = _room_at(context, space, survey.scale, bool(drawn))
     if room and usable(room).scale and room.debara.scale != np.float32(survey.scale) and not drawn:
@@ -122,29 +123,24 @@ def refresh(context: Context, room: Collection) -> LiveRoom:
     if settings.plan and not settings.scale_in_doubt and np.float32(scale) == settings.read_scale:
         was = floor_of(room)
         shapes, objects = inventory.within(_region(was, settings.level, scale), sources)
-        survey = Survey(shapes, scale, picked, _remembered(room, objects))
+        survey = _survey_of(context, room, shapes, objects, scale)
         with suppress(DebaraError):
             space = _space_of(room, survey, picked)
             if space.floor.symmetric_difference(was).area < SAME_AREA * was.area:
                 return store(context, room, _checked(context, room, survey, space, objects), objects, set(picked))
-    survey = _overview(context, inventory, sources, picked, bool(settings.outline), settings.scale and scale)
+    survey = _overview(context, inventory, sources, bool(settings.outline), settings.scale and scale)
     reading, objects = _read(context, inventory, room, _space_of(room, survey, picked), survey.scale)
     return store(context, room, reading, objects, set(picked))
 
 
 def _overview(
-    context: Context,
-    inventory: Inventory,
-    remembered: Iterable[Object],
-    floors: frozenset[str] = frozenset(),
-    outlined: bool = False,
-    scale: float = 0.0,
+    context: Context, inventory: Inventory, remembered: Iterable[Object], outlined: bool = False, scale: float = 0.0
 ) -> Survey:
     """Dense meshes are looked at only if the others make no room, as when the room is a raw scan."""
 
     def survey(*budget: int) -> Survey:
         shapes = inventory.overview(list(remembered), *budget)
-        return Survey(shapes, scale, floors) if scale else Survey.at_likely_scale(shapes, claimed, floors)
+        return Survey(shapes, scale, claimed) if scale else Survey.at_likely_scale(shapes, claimed)
 
     claimed = scene_scale(context.scene)
     first = survey()
@@ -156,7 +152,7 @@ def _read(
 ) -> tuple[Reading, dict[str, Object]]:
     sources = inventory.present([source.object for source in room.debara.sources]) if room else []
     shapes, objects = inventory.within(_region(space.floor, space.level, scale), sources)
-    survey = Survey(shapes, scale, known=_remembered(room, objects) if room else frozenset())
+    survey = _survey_of(context, room, shapes, objects, scale)
     return _checked(context, room, survey, space, objects), objects
 
 
@@ -167,9 +163,14 @@ def _region(floor: shapely.Polygon, level: float, scale: float) -> Array:
     return np.array([np.floor(np.multiply(start, 2) - 0.123), np.ceil(np.multiply(end, 2) + 0.123)]) / 2 / scale
 
 
-def _remembered(room: Collection, objects: dict[str, Object]) -> frozenset[str]:
+def _survey_of(
+    context: Context, room: Collection | None, shapes: list[Shape], objects: dict[str, Object], scale: float
+) -> Survey:
     """What was in the room is there still, though it is hidden."""
-    return frozenset(key for key, obj in objects.items() if not obj.visible_get() and stays_put(room, obj))
+    for shape in shapes if room else ():
+        obj = objects[shape.key]
+        shape.hidden = shape.hidden and (obj.hide_render or not stays_put(room, obj))
+    return Survey(shapes, scale, scene_scale(context.scene))
 
 
 def _checked(

@@ -1,6 +1,5 @@
 """The architecture of a scene at one scale, and what it alone says of a room."""
 
-import zlib
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,133 +7,168 @@ import numpy as np
 import shapely
 
 from ..layout.boxes import Array, Boxes
-from ..layout.room import Piece
+from ..layout.room import Ceiling, Piece
+from .columns import HEADROOM, Hits, hits_in, standing_spots
 from .contents import MOST_OBSTACLES, piece_in
-from .openings import Elevations, Gap
-from .shapes import Shape
+from .elevations import Elevation, elevations_of
+from .items import Item
+from .openings import Gap, gaps_in
+from .overhead import ceilings_of, planes_over
+from .shapes import Role, Shape
 from .soup import Soup
-from .spaces import HEADROOM, Space, find_spaces, likely_scale
-from .tracing import cover, traced_obstacles
+from .spaces import find_spaces
+from .storeys import Space
+from .tracing import traced_juts, traced_obstacles
 
-ROOM_HEIGHT_LIMIT = 30.0
 LARGEST_OBSTACLE = 3.0  # metres across; a larger object is traced instead of boxed
-
-
-@dataclass(frozen=True, eq=False)
-class Shell:
-    """What the building alone says of a room."""
-
-    elevations: Elevations
-    gaps: list[Gap]
-    height: float | None
-    sources: frozenset[str]  # the objects that are its floor, walls and ceiling
-    built: frozenset[str]  # those, and any too large to be a piece
-    obstacles: tuple[Piece, ...]
+KEPT_BUILDINGS = 4
 
 
 class Building:
-    """The architecture at one scale. It is kept between clicks for as long as its meshes stay the same."""
+    """It is kept between clicks for as long as its meshes stay the same."""
 
-    def __init__(self, shapes: list[Shape], scale: float, also_at: tuple[float, ...], cut_away: bool) -> None:
-        self.soup, self.scale, self._also_at, self._cut_away = Soup(shapes, scale), scale, also_at, cut_away
+    def __init__(self, shapes: list[Shape], scale: float, openings: Boxes) -> None:
+        self.soup, self.scale, self._openings = Soup(shapes, scale), scale, openings
         self._shells: dict[tuple[bytes, float], Shell] = {}
 
     @cached_property
-    def spaces(self) -> list[Space]:
-        return find_spaces(self.soup, self._also_at, self._cut_away)
+    def hits(self) -> Hits:
+        return hits_in(self.soup)
 
     @cached_property
-    def likely_factor(self) -> float:
-        return likely_scale(self.soup)
+    def spots(self) -> Hits:
+        return standing_spots(self.soup, self.hits)
 
-    def shell(self, space: Space) -> Shell:
+    @cached_property
+    def spaces(self) -> list[Space]:
+        return find_spaces(self.soup, self.hits, self.spots, self._openings)
+
+    def shell(self, space: Space) -> "Shell":
         key = space.floor.wkb, space.level
         if key not in self._shells:
-            self._shells[key] = self._read_shell(space)
+            self._shells[key] = Shell(self, space)
         return self._shells[key]
 
-    def _read_shell(self, space: Space) -> Shell:
-        soup, floor, level = self.soup, space.floor, space.level
-        elevations = Elevations(soup, floor, level, space.height or 2.6)
-        ceiling, overhead = self._ceiling(space)
+
+@dataclass(frozen=True)
+class Fabric:
+    """What of the building is in a room."""
+
+    obstacles: tuple[Piece, ...]
+    juts: tuple[Piece, ...]
+    triangles: Array
+
+
+class Shell:
+    """What the building alone says of a room. Each part is worked out when it is first asked for."""
+
+    def __init__(self, building: Building, space: Space) -> None:
+        self._building, self._soup, self._space = building, building.soup, space
+        self.height = space.height if space.height >= HEADROOM and (space.covered or space.walled > 0.3) else None
+        self._fabrics: dict[frozenset[str], Fabric] = {}
+
+    @cached_property
+    def _elevations(self) -> list[Elevation]:
+        return elevations_of(self._soup, self._space.floor, self._space.level, self._space.height or 2.6)
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        """A floor with no walls at all stands for a room that has them."""
+        return gaps_in(self._elevations, self._space) if self._space.walled > 0.1 else []
+
+    @cached_property
+    def _spots(self) -> Hits:
+        level = self._space.level
+        return self._building.spots.between(level - 0.15, level + 1).within(self._space.floor)
+
+    @cached_property
+    def _planes(self) -> list:
+        return planes_over(self._soup, self._spots, self._space.level, self._space.floor.bounds)
+
+    @cached_property
+    def ceilings(self) -> tuple[Ceiling, ...]:
+        return ceilings_of(self._soup, self._planes, self._space.floor, self._space.level, self.height or 2.6)
+
+    @cached_property
+    def _bounds(self) -> Array:
+        return np.array([shape.bounds for shape in self._soup.shapes]).reshape(-1, 2, 3) * self._building.scale
+
+    @cached_property
+    def floors(self) -> frozenset[str]:
+        soup, floor, level, bounds = self._soup, self._space.floor, self._space.level, self._bounds
         underfoot = soup.lying_at(level)
-        size = len(soup.shapes)
-        facing = np.bincount(soup.owner[elevations.triangles], soup.side_area[elevations.triangles], size)
-        flooring = np.bincount(soup.owner[underfoot], abs(soup.plan_area[underfoot]), size)
-        bounds = np.array([shape.bounds for shape in soup.shapes]).reshape(-1, 2, 3) * self.scale
-        outlines = shapely.box(*bounds[:, :, :2].reshape(-1, 4).T)
+        area = np.bincount(soup.owner[underfoot], abs(soup.plan_area[underfoot]), len(bounds))
+        beneath = shapely.intersects(floor.buffer(-0.05), shapely.box(*bounds[:, :, :2].reshape(-1, 4).T))
+        return self._keys((area > 0.05) & beneath & ((bounds[:, 1, 2] < level + 0.035) | (area > 0.5 * floor.area)))
+
+    @cached_property
+    def sources(self) -> frozenset[str]:
+        """The objects that are its floor, walls and ceiling."""
+        soup, space, scale = self._soup, self._space, self._building.scale
+        walling = np.isin(np.arange(len(soup.shapes)), np.concatenate([each.owners for each in self._elevations]))
         # A wall lies outside the floor; a wardrobe that backs on to it lies within.
-        inner, walling = floor.buffer(-0.05), facing > 0
-        for index in np.flatnonzero(walling & (bounds[:, 1, 2] < level + space.height - 0.1)):
-            walling[index] = not shapely.contains_xy(inner, soup.shapes[index].vertices[:, :2] * self.scale).any()
-        flooring = (
-            (flooring > 0.05)
-            & shapely.intersects(floor, outlines)
-            & ((bounds[:, 1, 2] < level + 0.035) | (flooring > 0.5 * floor.area))
-        )
-        source = walling & (space.walled > 0) | flooring | np.isin(np.arange(size), soup.owner[overhead])
-        built = source | (np.ptp(bounds, axis=1)[:, :2].max(axis=1, initial=0) > LARGEST_OBSTACLE)
+        inner = space.floor.buffer(-0.05)
+        for index in np.flatnonzero(walling & (self._bounds[:, 1, 2] < space.level + space.height - 0.1)):
+            walling[index] = not shapely.contains_xy(inner, soup.shapes[index].vertices[:, :2] * scale).any()
+        overhead = self._spots.overhead[np.isfinite(self._spots.free)]
+        covering = np.bincount(soup.owner[overhead], minlength=len(soup.shapes)) > 0.15 * len(self._spots)
+        return self.floors | self._keys(walling & (space.walled > 0) | covering)
 
-        boxes = traced_obstacles(soup, np.flatnonzero(built[soup.owner]), floor, level)
-        if space.ground.intersection(floor).area > 0.5 * floor.area:  # a stairwell
-            voids = shapely.get_parts(floor.difference(space.ground).buffer(-0.15).buffer(0.15, join_style="mitre"))
-            covers = [box for void in voids if not void.is_empty for box in cover(void, 1)]
-            boxes += [Boxes.of(box.centre, box.axis, box.width, box.depth, level) for box in covers]
+    @cached_property
+    def built(self) -> frozenset[str]:
+        """The sources, and whatever is too large to be a piece."""
+        return self.sources | self._keys(np.ptp(self._bounds, axis=1)[:, :2].max(axis=1, initial=0) > LARGEST_OBSTACLE)
+
+    def fabric(self, contents: frozenset[str]) -> Fabric:
+        """Leaving out these objects, which are things in the room."""
+        contents &= self._keys(np.ones(len(self._soup.shapes), bool))
+        if contents not in self._fabrics:
+            self._fabrics[contents] = self._read_fabric(contents)
+        return self._fabrics[contents]
+
+    def _read_fabric(self, contents: frozenset[str]) -> Fabric:
+        soup, floor, level = self._soup, self._space.floor, self._space.level
+        is_fabric = np.array([shape.key not in contents for shape in soup.shapes], bool)
+        is_built = np.array([shape.key in self.built for shape in soup.shapes], bool) & is_fabric
+        near = soup.near(floor.buffer(0.05).bounds, level, np.inf)
+        slopes = [plane.triangles for plane in self._planes if plane.seen > 1]
+        traced = np.setdiff1d(near[is_built[soup.owner[near]]], np.concatenate([near[:0], *slopes]))
+        boxes = traced_obstacles(soup, traced, floor, level, [plane for plane in self._planes if plane.seen > 1])
         boxes.sort(key=lambda box: -float(box.width * box.depth))
-        pieces = tuple(piece_in(box, "obstacle", level) for box in boxes[:MOST_OBSTACLES])
-        walls_reach = space.height if elevations.wall_height > min(space.height, 4) - 0.1 else elevations.wall_height
-        height = ceiling or (walls_reach if space.walled > 0.3 and walls_reach >= HEADROOM else None)
-        keys = np.array([shape.key for shape in soup.shapes], object)
-        gaps = elevations.gaps(space.walls) if space.height else []
-        return Shell(elevations, gaps, height, frozenset(keys[source]), frozenset(keys[built]), pieces)
+        obstacles = tuple(piece_in(box, "obstacle", level) for box in boxes[:MOST_OBSTACLES])
+        juts = tuple(piece_in(box, "obstacle", 0) for box in traced_juts(self._elevations, is_fabric))
+        return Fabric(obstacles, juts, near[is_fabric[soup.owner[near]]])
 
-    def _ceiling(self, space: Space) -> tuple[float | None, Array]:
-        """The height of what is overhead in most of the room, and the triangles that are."""
-        soup, (left, low, right, high) = self.soup, space.floor.bounds
-        shares = np.linspace(0.11, 0.87, 4)
-        points = (left + shares * (right - left))[:, None] + 1j * (low + shares * (high - low) + 0.003)
-        points = np.append(
-            points[shapely.contains_xy(space.floor, points.real, points.imag)],
-            complex(*space.floor.point_on_surface().coords[0]),
-        )
-        above = np.flatnonzero((soup.high > space.level + HEADROOM) & (abs(soup.plan_area) > 1e-7))
-        above = above[soup.low[above] < space.level + ROOM_HEIGHT_LIMIT]
-        xs, ys = soup.xy.real[:, above], soup.xy.imag[:, above]
-        lefts, rights, lows, highs = xs.min(axis=0), xs.max(axis=0), ys.min(axis=0), ys.max(axis=0)
-        heights, struck = [], []
-        for point in points:
-            near = above[(lefts <= point.real) & (rights >= point.real) & (lows <= point.imag) & (highs >= point.imag)]
-            spokes = soup.xy[:, near] - point
-            weights = (np.roll(spokes, -1, axis=0).conj() * np.roll(spokes, -2, axis=0)).imag / (
-                2 * soup.plan_area[near]
-            )
-            z = (weights * soup.z[:, near]).sum(axis=0) - space.level
-            z[(weights < -1e-9).any(axis=0) | (z < HEADROOM)] = np.inf
-            if np.isfinite(z).any():
-                heights.append(z.min())
-                struck.append(near[z.argmin()])
-        if 2 * len(heights) <= len(points):
-            return None, np.empty(0, int)
-        height = float(np.median(heights))
-        return min(height, ROOM_HEIGHT_LIMIT), np.array(struck)[np.array(heights) > height - 0.05]
+    def _keys(self, chosen: Array) -> frozenset[str]:
+        return frozenset(self._soup.shapes[index].key for index in np.flatnonzero(chosen))
 
 
 _recent: dict[object, Building] = {}
-KEPT_BUILDINGS = 3
 
 
 def forget_buildings() -> None:
     _recent.clear()
 
 
-def building_of(shapes: list[Shape], scale: float, also_at: tuple[float, ...] = (), cut_away: bool = False) -> Building:
-    key = (
-        scale,
-        also_at,
-        cut_away,
-        tuple((s.key, zlib.crc32(s.vertices.data), zlib.crc32(s.triangles.data)) for s in shapes),
-    )
-    _recent[key] = _recent.pop(key) if key in _recent else Building(shapes, scale, also_at, cut_away)
+def building_of(items: list[Item], scale: float, claimed: float) -> Building:
+    """`claimed` is the scale that the scene has."""
+    unknown = (item.root for item in items if not (item.role or item.kind or item.root.hidden))
+    shapes = [shape for shape in unknown if len(shape.triangles) and not _is_a_block(shape, claimed)]
+    openings = Boxes.join(item.box for item in items if item.role in (Role.DOOR, Role.WINDOW))
+    key = scale, openings.data.tobytes(), tuple((shape.key, shape.digest or id(shape)) for shape in shapes)
+    _recent[key] = _recent.pop(key) if key in _recent else Building(shapes, scale, openings)
     while len(_recent) > KEPT_BUILDINGS:
         del _recent[next(iter(_recent))]
     return _recent[key]
+
+
+def _is_a_block(shape: Shape, scale: float) -> bool:
+    """A plain box too small to be a room, such as the default cube."""
+    if len(shape.triangles) != 12:
+        return False
+    width, depth, height = (shape.bounds[1] - shape.bounds[0]) * scale
+    if min(width, depth, height) <= 0.9 or (height >= 2.15 and width * depth >= 4.5) or width * depth > 12:
+        return False
+    # A box's bounds look the same for a cube and a thin wall that is turned.
+    sides = np.linalg.svd(shape.vertices - shape.vertices.mean(axis=0), compute_uv=False)
+    return bool(sides[2] > 0.3 * sides[0])

@@ -34,6 +34,12 @@ class Found:
     carrier: "Found | None" = None
     parts: list[Item] = field(default_factory=list)  # further loose objects of one obstacle
 
+    @property
+    def keys(self) -> list[str]:
+        """Of its objects, and of those that it carries."""
+        own = [key for item in (self.item, *self.parts) for key in item.keys]
+        return own + [key for rider in self.riders if not rider.item.kind for key in rider.keys]
+
 
 def piece_in(box: Boxes, category: str, level: float) -> Piece:
     x, y, _, _, bottom, width, depth, height = box.data.round(4).tolist()
@@ -56,8 +62,11 @@ def standing_in(
     ]
 
 
-def find_contents(items: list[Item], floor: Polygon, level: float) -> list[Found]:
-    """Each of the items that matters to a layout, with the small things assigned to the pieces that carry them."""
+def find_contents(items: list[Item], floor: Polygon, level: float, built: frozenset[str]) -> list[Found]:
+    """Each of the items that matters to a layout, with the small things assigned to the pieces that carry them.
+
+    The `built` ones are no obstacles of their own, and nor are hidden ones; but they may ride on a piece.
+    """
     walls, found, loose = walls_of(floor), [], []
     for item in items:
         if item.kind:
@@ -72,7 +81,10 @@ def find_contents(items: list[Item], floor: Polygon, level: float) -> list[Found
             loose.append(Found(piece_in(item.box, "obstacle", level), item.box, item))
     _assign_riders(found, loose, level)
     in_the_way = [
-        thing for thing in loose if not (thing.carrier or thing.item.root.hidden) and thing.box.top > level + FLAT
+        thing
+        for thing in loose
+        if not (thing.carrier or thing.item.root.hidden or thing.item.root.key in built)
+        and thing.box.top > level + FLAT
     ]
     # Twice, because a cluster that has grown may touch what it did not at first.
     obstacles = _clustered(_clustered(in_the_way, floor, level), floor, level)

@@ -1,143 +1,193 @@
-"""Doors and windows: where the faces along a room's outline have gaps, and where objects say so."""
+"""Doors, windows and open sides: where the walls' elevations show them, and where objects say so."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
-from shapely import Polygon
-from shapely.geometry.base import BaseGeometry
 
 from ..layout.boxes import Array, Boxes, as_xy
-from ..layout.plan import walls_of
 from ..layout.room import Opening
+from .elevations import IN_PLANE, ROW, Elevation, runs_of
 from .items import Item
 from .shapes import Role
-from .soup import Soup
+from .storeys import Space
 
-NARROWEST = 0.385  # 0.4 m, less what the columns may lose
-COLUMN, ROW = 0.01, 0.05  # metres in a cell of a wall's elevation
-IN_PLANE = 0.014  # a door leaf or a pane lies deeper in the wall than this
-FLUSH = 0.002
+NARROWEST = 0.37  # 0.4 m, less what the columns may lose
+LEAF_WIDTHS, LEAF_HEIGHTS = (0.55, 1.9), (1.8, 2.6)
+THICKEST_LEAF = 0.13  # with its frame and handle
+LOWEST_WINDOW = 0.3  # metres from its sill to its head
+HIGHEST_SILL = 2.1
+MULLION = 0.2  # panes that are closer are one window
 
 
 @dataclass(frozen=True)
 class Gap:
-    role: Role
+    role: Role | None  # with none, there is no wall at all
     wall: int
     start: float  # along the wall, from its middle
     end: float
-    sill: float
+    sill: float = 0.0
+    head: float = 0.0  # zero if there is no lintel
+    is_sure: bool = True  # one can see through it
 
 
-class Elevations:
-    """Which parts of the walls around a floor are solid, as one image with the walls side by side."""
-
-    def __init__(self, soup: Soup, floor: Polygon, level: float, height: float) -> None:
-        self.walls, self.level = walls_of(floor), level
-        self._counts = np.ceil(self.walls.width / COLUMN).astype(int)
-        self._firsts = np.cumsum(self._counts + 1) - self._counts - 1
-        rows = int(min(height, 4.0) / ROW)
-
-        near = soup.upright[(soup.high[soup.upright] > level) & (soup.low[soup.upright] < level + height)]
-        middles = soup.xy[:, near].mean(axis=0)
-        band = floor.boundary.buffer(2 * IN_PLANE, quad_segs=1)
-        shapely.prepare(band)
-        left, low, right, high = band.bounds
-        # A long face can run along several rooms, and have its middle in none of them.
-        long = abs(soup.xy[:, near] - middles).max(axis=0) > 0.05
-        boxed = ~long & (middles.real > left) & (middles.real < right) & (middles.imag > low) & (middles.imag < high)
-        boxed[boxed] = shapely.contains_xy(band, middles[boxed].real, middles[boxed].imag)
-        near = near[long | boxed]
-        pairs = [self._in_plane(soup, near, index, level + min(height - 0.1, 2.36)) for index in range(len(self.walls))]
-        triangle, wall = (np.concatenate(pairs), np.repeat(np.arange(len(pairs)), [len(pair) for pair in pairs]))
-        self.triangles = triangle
-
-        first, last = (
-            np.ceil((z[triangle] - level) / ROW - 0.5).clip(0, rows).astype(int) for z in (soup.low, soup.high)
-        )
-        each = np.repeat(np.arange(len(triangle)), last - first)
-        row = np.arange(len(each)) - np.repeat(np.cumsum(last - first) - last, last - first)
-        wall = wall[each]
-        along = self.walls[wall].local(np.stack(soup.cut(triangle[each], level + (row + 0.5) * ROW))).real
-        columns = np.sort(np.round((along + self.walls.width[wall] / 2) / COLUMN).clip(0, self._counts[wall]), axis=0)
-        cells = row * (self._counts + 1).sum() + self._firsts[wall] + columns.astype(int)
-        size = rows * (self._counts + 1).sum()
-        self.solid = (np.bincount(cells[0], minlength=size) - np.bincount(cells[1], minlength=size)).cumsum().reshape(
-            rows, -1
-        ) > 0
-
-    def _in_plane(self, soup: Soup, triangles: Array, index: int, top: float) -> Array:
-        wall = self.walls[index]
-        triangles = triangles[abs(wall.local(soup.xy[0, triangles]).imag) < 3 * IN_PLANE]
-        local = wall.local(soup.xy[:, triangles])
-        beside = (local.real.max(axis=0) > 0.02 - wall.width / 2) & (local.real.min(axis=0) < wall.width / 2 - 0.02)
-        near = beside & (abs(local.imag).max(axis=0) < 3 * IN_PLANE) & (abs(local.imag).min(axis=0) < IN_PLANE)
-        triangles, offsets = triangles[near], np.round(local.imag.mean(axis=0)[near] / FLUSH)
-        # The wall's own faces are in the planes found at its foot or its top; a sash may be all but flush with them.
-        planes = offsets[(soup.low[triangles] < self.level + 0.3) | (soup.high[triangles] > top)]
-        return triangles[np.isin(offsets, np.concatenate([planes - 1, planes, planes + 1]))]
-
-    @property
-    def wall_height(self) -> float:
-        """The height that most of the walls reach, or zero."""
-        tops = len(self.solid) - self.solid[::-1].argmax(axis=0)[self.solid.any(axis=0)]
-        return float(np.median(tops) * ROW) if len(tops) else 0.0
-
-    def gaps(self, solid_walls: BaseGeometry) -> list[Gap]:
-        """A gap from the floor up is a door, and one above a sill a window. Where no wall stands there is neither."""
-        solid = self.solid[: max(1, round(self.wall_height / ROW) - 1)] if self.wall_height else self.solid
-        doors = ~solid[round(0.25 / ROW) : round(1.5 / ROW)].any(axis=0)
-        open_rows = ~solid & (np.arange(len(solid)) * ROW >= 0.1)[:, None]
-        windows = (open_rows.sum(axis=0) * ROW >= 0.3) & ~doors & open_rows[: round(2.1 / ROW)].any(axis=0)
-        gaps = []
-        for role, columns in ((Role.DOOR, doors), (Role.WINDOW, windows)):
-            columns[self._firsts + self._counts] = False
-            for first, end in np.flatnonzero(np.diff(columns, prepend=False, append=False)).reshape(-1, 2).tolist():
-                index = int(np.searchsorted(self._firsts, first, "right")) - 1
-                wall = self.walls[index]
-                start, stop = (np.array([first, end]) - self._firsts[index]) * COLUMN - wall.width / 2
-                inner = wall.world(np.linspace(start, stop, 5)[1:-1])
-                if stop - start >= NARROWEST and shapely.dwithin(solid_walls, shapely.points(as_xy(inner)), 0.02).all():
-                    sill = open_rows[:, first:end].argmax(axis=0).min() * ROW * (role is Role.WINDOW)
-                    gaps.append(Gap(role, index, start, min(stop, wall.width / 2), sill))
-        return gaps
-
-    def claimed(self, item: Item) -> Gap | None:
-        """The stretch of wall that a door or a window object stands in or against."""
-        box, walls = item.box, self.walls
-        sill = float(box.bottom) - self.level
-        door = item.role is Role.DOOR
-        if sill > (0.5 if door else 2.2) or sill + box.height < (1.0 if door else 0.4):
-            return None  # another storey's
-        corners = walls[:, None].local(box.corners())
-        start = np.maximum(corners.real.min(axis=1), -walls.width / 2)
-        end = np.minimum(corners.real.max(axis=1), walls.width / 2)
-        off = np.maximum(corners.imag.min(axis=1), -corners.imag.max(axis=1)).clip(0)
-        fits = (off < 0.45) & (end - start > np.maximum(0.3, 0.6 * np.ptp(corners.real, axis=1)))
-        fits &= (np.ptp(corners.real, axis=1) > 0.6 * np.ptp(corners.imag, axis=1)) & (corners.imag.max(axis=1) > -0.3)
-        if not fits.any():
-            return None
-        index = int(np.where(fits, off - 0.1 * (end - start), np.inf).argmin())
-        return Gap(Role.DOOR if door else Role.WINDOW, index, start[index], end[index], 0.0 if door else max(0.0, sill))
+def gaps_in(elevations: list[Elevation], space: Space) -> list[Gap]:
+    return [gap for index, elevation in enumerate(elevations) for gap in _Wall(elevation, index, space).gaps()]
 
 
-def openings(elevations: Elevations, gaps: list[Gap], items: list[Item]) -> dict[Role, tuple[Opening, ...]]:
-    """Each opening once. The artist's mark comes first, then a gap in the wall, then the widest object there."""
-    claims = [(item.root.role is not None, gap) for item in items if (gap := elevations.claimed(item))]
-    claims.sort(key=lambda claim: claim[1].start - claim[1].end)
+class _Wall:
+    def __init__(self, elevation: Elevation, index: int, space: Space) -> None:
+        self.image, self.index, self.space = elevation, index, space
+        heights, face = elevation.heights, elevation.face
+        self.body = (heights > 0.25) & (heights < min(1.6, space.height - 0.1))  # what a doorway lets through
+        middles = elevation.wall.world(elevation.along(np.arange(face.shape[1]) + 0.5) + 0.02j)
+        self.walled = shapely.contains_xy(space.walls, middles.real, middles.imag)
+        # The wall's own face is where its foot and its top are, which may be off the outline by a bevel or a plinth.
+        frame = face[[2, -2]] if len(face) > 4 else face
+        self.plane = float(np.median(close)) if (close := frame[frame < 0.1]).size else 0.0
+        self.flush = abs(face - self.plane) < IN_PLANE
+        self.glazed = np.isfinite(elevation.glass) & (elevation.opaque > elevation.glass - 0.01)
+        self.clear = ~np.isfinite(face) | (face > self._thickness() + 0.12)
+        # Above a low wall or a slope there is nothing, and no window either.
+        self.under_a_lintel = np.maximum.accumulate((~self.clear)[::-1], axis=0)[::-1]
+
+    def _thickness(self) -> float:
+        backs = self.image.back[self.flush]
+        return max(float(np.median(backs)), 0.25) if len(backs) else 0.35
+
+    def gaps(self) -> Iterator[Gap]:
+        if not self.body.any():
+            return
+        taken = ~self.walled
+        for first, end in runs_of(~self.walled & self.clear[self.body].all(axis=0)):
+            yield from self._gap(None, first, end)
+        for first, end in runs_of((self.clear & ~self.glazed)[self.body].mean(axis=0) * self.walled > 0.95):
+            taken[first:end] = True
+            yield from self._gap(Role.DOOR, first, end, head=self._head(self.clear, first, end))
+        for first, end, head in self._leaves(taken):
+            taken[max(0, first - 3) : end + 3] = True
+            yield from self._gap(Role.DOOR, first, end, head=head, is_sure=False)
+        yield from self._windows(taken)
+
+    def _gap(self, role: Role | None, first: int, end: int, **more: float) -> Iterator[Gap]:
+        start, stop = self.image.along(np.array([first, end])).tolist()
+        if stop - start >= NARROWEST:
+            yield Gap(role, self.index, start, stop, **more)  # type: ignore[arg-type]
+
+    def _head(self, cells: Array, first: int, end: int) -> float:
+        """Where a doorway ends, or zero if it does not."""
+        above = np.flatnonzero((cells[:, first:end].mean(axis=1) < 0.5) & (self.image.heights > 1))
+        return float(above[0] * ROW) if len(above) else 0.0
+
+    def _leaves(self, taken: Array) -> Iterator[tuple[int, int, float]]:
+        """A closed door is a thin panel of a door's size, in the wall or on it."""
+        front, face = self.image.front - self.plane, self.image.face - self.plane
+        panel = (front < -0.003) & (front > -THICKEST_LEAF) | (face > 0.003) & (front > -THICKEST_LEAF)
+        tall = (self.image.heights > 0.15) & (self.image.heights < LEAF_HEIGHTS[0] - 0.05)
+        for first, end in runs_of(_closed(panel[tall].mean(axis=0) > 0.8, 3) & ~taken):
+            width, head = (end - first) * self.image.column, self._head(panel, first, end)
+            is_french = self.glazed[tall, first:end].mean() > 0.5 and width > 1.25
+            if LEAF_WIDTHS[0] < width < LEAF_WIDTHS[1] and LEAF_HEIGHTS[0] < head < LEAF_HEIGHTS[1] and not is_french:
+                yield first, end, head
+
+    def _windows(self, taken: Array) -> Iterator[Gap]:
+        """A pane is glass, or a hole, or lies in a wall whose far face has the same gap: a niche's goes on."""
+        image = self.image
+        behind = np.median(image.back[self.flush]) if self.flush.any() else np.nan
+        recessed = (image.face > self.plane + IN_PLANE) & (abs(image.back - behind) > 0.005)
+        pane = self.glazed | (self.clear | recessed) & self.under_a_lintel
+        pane |= self.clear & (image.heights < 2.1)[:, None] & (self.space.height > 2.2) & self._between_walls()
+        pane &= (image.heights > 0.1)[:, None] | self.glazed
+        columns = (pane.sum(axis=0) * ROW >= LOWEST_WINDOW) & pane[image.heights < HIGHEST_SILL].any(axis=0)
+        glass_columns = _closed(columns & self.glazed.any(axis=0), int(MULLION / image.column))
+        for first, end in runs_of((columns | glass_columns) & ~taken):
+            rows = np.flatnonzero(pane[:, first:end].mean(axis=1) > 0.4)
+            if len(rows) * ROW >= LOWEST_WINDOW:
+                is_sure = (self.glazed | self.clear)[rows, first:end].mean() > 0.5
+                yield from self._gap(Role.WINDOW, first, end, sill=rows[0] * ROW, is_sure=is_sure)
+
+    def _between_walls(self) -> Array:
+        """A window with no lintel has tall wall on both sides."""
+        tall = ~self.clear[min(len(self.clear) - 1, int(2 / ROW))]
+        return np.maximum.accumulate(tall) & np.maximum.accumulate(tall[::-1])[::-1]
+
+
+def _closed(flags: Array, widest: int) -> Array:
+    """With the short gaps between runs filled."""
+    flags = flags.copy()
+    for first, end in runs_of(~flags):
+        flags[first:end] = first > 0 and end < len(flags) and end - first <= widest
+    return flags
+
+
+def _claimed(item: Item, walls: Boxes, level: float) -> Gap | None:
+    """The stretch of wall that a door or a window object stands in or against."""
+    box, is_door = item.box, item.role is Role.DOOR
+    sill, head = float(box.bottom) - level, float(box.top) - level
+    is_drawn = is_door and box.height < 0.1 and abs(sill) < 0.15
+    if not is_drawn and (sill > (0.5 if is_door else 2.2) or head < (1.0 if is_door else 0.4)):
+        return None  # another storey's
+    corners = walls[:, None].local(box.corners())
+    start = np.maximum(corners.real.min(axis=1), -walls.width / 2)
+    end = np.minimum(corners.real.max(axis=1), walls.width / 2)
+    off = np.maximum(corners.imag.min(axis=1), -corners.imag.max(axis=1)).clip(0)
+    width = np.ptp(corners.real, axis=1)
+    fits = (off < 0.45) & (end - start > np.maximum(0.3, np.minimum(0.6 * width, 1.5)))
+    fits &= (width > 0.6 * np.ptp(corners.imag, axis=1)) & (corners.imag.max(axis=1) > -0.3)
+    if not fits.any():
+        return None
+    index = int(np.where(fits, off - 0.1 * (end - start), np.inf).argmin())
+    return Gap(item.role, index, start[index], end[index], 0.0 if is_door else max(0.0, sill))
+
+
+def openings(walls: Boxes, gaps: list[Gap], items: list[Item], level: float) -> dict[Role | None, tuple[Opening, ...]]:
+    """Each opening once. The artist's mark comes first. A gap gives the place, and an object in it says what it is."""
+    claims = {item: gap for item in items if (gap := _claimed(item, walls, level))}
+    marked = [gap for item, gap in claims.items() if item.root.role]
+    named = {item: gap for item, gap in claims.items() if not item.root.role}
+    doorways = [gap for gap in gaps if gap.role is Role.DOOR]
+    holes = [_as_named(walls, gap, list(named.values())) for gap in gaps if gap.role]
+    objects = [gap for item, gap in named.items() if not _swings_from(item, gap, walls, doorways)]
+    objects.sort(key=lambda gap: gap.start - gap.end)
     kept: list[Gap] = []
-    for gap in [*(gap for marked, gap in claims if marked), *gaps, *(gap for marked, gap in claims if not marked)]:
-        if not any(_same_place(elevations.walls, gap, other) for other in kept):
+    for gap in [*marked, *(hole for hole in holes if hole.is_sure), *objects, *holes]:
+        if not any(_same_place(walls, gap, other) and _rivals(gap, other) for other in kept):
             kept.append(gap)
+    kept += [gap for gap in gaps if not gap.role]
 
     def opening(gap: Gap) -> Opening:
-        start, end = as_xy(elevations.walls[gap.wall].world(np.array([gap.start, gap.end]))).round(4).tolist()
+        start, end = as_xy(walls[gap.wall].world(np.array([gap.start, gap.end]))).round(4).tolist()
         return Opening(tuple(start), tuple(end), round(float(gap.sill), 3))
 
-    return {role: tuple(opening(gap) for gap in kept if gap.role is role) for role in (Role.DOOR, Role.WINDOW)}
+    return {role: tuple(opening(gap) for gap in kept if gap.role is role) for role in (Role.DOOR, Role.WINDOW, None)}
+
+
+def _rivals(gap: Gap, other: Gap) -> bool:
+    """A door may be part of a glass front."""
+    return not (
+        gap.role is Role.DOOR and other.role is Role.WINDOW and other.end - other.start > gap.end - gap.start + 0.6
+    )
+
+
+def _as_named(walls: Boxes, gap: Gap, claims: list[Gap]) -> Gap:
+    there = [claim for claim in claims if _same_place(walls, gap, claim)]
+    filling = [claim for claim in there if claim.end - claim.start > 0.6 * (gap.end - gap.start)]
+    if not filling or any(claim.role is gap.role for claim in there):
+        return gap
+    return replace(gap, role=filling[0].role, sill=filling[0].sill)
+
+
+def _swings_from(item: Item, claim: Gap, walls: Boxes, doorways: list[Gap]) -> bool:
+    """An open leaf that lies along a wall, with its hinge in a doorway."""
+    if item.role is not Role.DOOR or any(_same_place(walls, claim, gap) for gap in doorways):
+        return False
+    jambs = [walls[gap.wall].world(np.array([gap.start, gap.end])) for gap in doorways]
+    in_the_room = walls[claim.wall].local(item.box.centre).imag < -0.005
+    return bool(in_the_room and any((item.box.distance(ends) < 0.15).any() for ends in jambs))
 
 
 def _same_place(walls: Boxes, gap: Gap, other: Gap) -> bool:
     ends = walls[other.wall].local(walls[gap.wall].world(np.array([gap.start, gap.end])))
     shared = min(ends.real.max(), other.end) - max(ends.real.min(), other.start)
-    return bool(abs(ends.imag).max() < 0.08 and shared > 0.4 * min(gap.end - gap.start, other.end - other.start))
+    return bool(abs(ends.imag).max() < 0.3 and shared > 0.4 * min(gap.end - gap.start, other.end - other.start))

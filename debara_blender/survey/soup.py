@@ -1,12 +1,27 @@
 """All the triangles that may be architecture, and what can be cut from them."""
 
+from functools import cached_property
+
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ..layout.boxes import Array, as_lines, as_xy
 from ..layout.plan import mended
+from .names import words_of
 from .shapes import Shape
+
+# What an object's name may say of it.
+WALLS = {"wall", "walls", "wand", "mur", "pared", "muro"}
+CEILINGS = {"ceiling", "ceilings", "roof", "dach", "plafond", "toit", "techo", "tejado"}
+GLASS = {"glass", "glazing", "glazed", "glas", "verre", "vitre", "vidrio", "cristal", "pane", "translucent"}
+JOINT = 0.028  # half the widest gap between the boards or tiles of one floor
+
+
+def spread(counts: Array) -> tuple[Array, Array]:
+    """For items that each come this many times: whose each copy is, and its number among them."""
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return owner, np.arange(len(owner)) - (counts.cumsum() - counts)[owner]
 
 
 class Soup:
@@ -27,8 +42,31 @@ class Soup:
         first, second = self.xy[1] - self.xy[0], self.xy[2] - self.xy[0]
         self.plan_area = (first.conj() * second).imag / 2  # signed
         self.side_area = abs(first * (self.z[2] - self.z[0]) - second * (self.z[1] - self.z[0])) / 2
-        self.flat = np.flatnonzero(self.side_area < 0.03 * abs(self.plan_area))
-        self.upright = np.flatnonzero(abs(self.plan_area) < 0.15 * self.side_area)
+        plan_area = abs(self.plan_area)
+        self.is_flat, self.is_gentle = self.side_area < 0.03 * plan_area, self.side_area < 0.45 * plan_area
+        self.is_upright, self.is_steep = plan_area < 0.15 * self.side_area, plan_area < self.side_area
+        self.upright, self.steep = np.flatnonzero(self.is_upright), np.flatnonzero(self.is_steep)
+        panes = [np.zeros(count, bool) if s.glass is None else s.glass for s, count in zip(shapes, counts, strict=True)]
+        words = [set(words_of(shape.names[0])) if shape.names else set() for shape in shapes]
+        self.is_wall, self.is_ceiling, named_glass = (
+            np.array([bool(each & signs) for each in words], bool)[self.owner] for signs in (WALLS, CEILINGS, GLASS)
+        )
+        self.is_glass = np.concatenate([np.empty(0, bool), *panes]) | named_glass
+
+    @cached_property
+    def _extent(self) -> tuple[Array, ...]:
+        return self.xy.real.min(axis=0), self.xy.imag.min(axis=0), self.xy.real.max(axis=0), self.xy.imag.max(axis=0)
+
+    @cached_property
+    def bounds(self) -> tuple[float, ...]:
+        left, low, right, high = self._extent
+        return left.min(), low.min(), right.max(), high.max()
+
+    def near(self, bounds: tuple[float, ...], bottom: float, top: float) -> Array:
+        """The triangles that reach into a box."""
+        left, low, right, high = self._extent
+        beside = (right >= bounds[0]) & (high >= bounds[1]) & (left <= bounds[2]) & (low <= bounds[3])
+        return np.flatnonzero(beside & (self.high > bottom) & (self.low < top))
 
     def cut(self, triangles: Array, heights: Array | float) -> tuple[Array, Array]:
         """Where triangles cross a height that lies within each: the two ends of each cut."""
@@ -40,51 +78,21 @@ class Soup:
             )
         return long, np.where(heights < z[1], lower, upper)
 
-    def crossing(self, height: float) -> Array:
-        return self.upright[(self.low[self.upright] <= height) & (self.high[self.upright] > height)]
+    def section(self, height: float, among: Array) -> tuple[Array, Array]:
+        """[K, 2] ends of the cuts at a height, and the triangles that are cut."""
+        height += 1e-4  # clear of the vertices at round heights
+        triangles = among[(self.low[among] <= height) & (self.high[among] > height)]
+        return np.stack(self.cut(triangles, height), axis=1), triangles
 
     def faced(self, outline: shapely.LinearRing, height: float, among: Array | None = None) -> float:
         """The share of an outline that has an upright face on it at this height; `among` masks the triangles."""
-        crossing = self.crossing(height)
-        ends = np.stack(self.cut(crossing if among is None else crossing[among[crossing]], height), axis=1)
+        near = self.near(outline.buffer(0.05).bounds, height, height + 1e-3)
+        ends, _ = self.section(height, near[self.is_upright[near] & (True if among is None else among[near])])
         spots = shapely.line_interpolate_point(outline, np.linspace(0, 1, 80), normalized=True)
         return len(set(shapely.STRtree(as_lines(ends)).query(spots, "dwithin", 0.03)[0])) / len(spots)
 
-    def wall_span(self) -> tuple[float, float] | None:
-        """The heights between which most upright faces stand. A chimney or a stray cube does not stretch it."""
-        if not len(self.upright):
-            return None
-        low, high, area = self.low[self.upright], self.high[self.upright], self.side_area[self.upright]
-        heights, lengths = np.concatenate([low, high]), area / (high - low)
-        order = heights.argsort()
-        heights, profile = heights[order], np.concatenate([lengths, -lengths])[order].cumsum()[:-1]
-        steps = np.diff(heights)
-        usual = (profile**2 @ steps) / (profile @ steps)
-        tall = np.flatnonzero((profile > 0.2 * usual) & (steps > 0))
-        return float(heights[tall[0]]), float(heights[tall[-1] + 1])
-
-    def levels(self, share: float, tolerance: float) -> list[float]:
-        """Heights, rising, at which lies at least this share of the flat area of the widest one."""
-        if not len(self.flat):
-            return []
-        heights = self.high[self.flat]
-        _, bins = np.unique(np.round(heights / (tolerance / 5)), return_inverse=True)
-        areas = np.bincount(bins, abs(self.plan_area[self.flat]))
-        heights = np.bincount(bins, heights * abs(self.plan_area[self.flat])) / areas
-        widest = areas.max()
-        if len(self.upright):  # a ground plane must not dwarf the floors of the house on it
-            walls = self.xy[0, self.upright]
-            widest = min(widest, max(np.ptp(walls.real) * np.ptp(walls.imag), np.ptp(walls.real) ** 2 / 9))
-        levels: list[int] = []
-        for index in np.flatnonzero(areas >= share * widest):
-            if not levels or heights[index] - heights[levels[-1]] > tolerance:
-                levels.append(index)
-            elif areas[index] > 0.5 * min(areas[levels[-1]], widest):  # a covering on a slab, but not a rug
-                levels[-1] = index
-        return heights[levels].tolist()
-
-    def lying_at(self, height: float) -> Array:
-        return self.flat[abs(self.high[self.flat] - height) < 0.035]
+    def lying_at(self, height: float, tolerance: float = 0.035) -> Array:
+        return np.flatnonzero(self.is_gentle & (self.high < height + tolerance) & (self.low > height - tolerance))
 
     def shadow(self, triangles: Array) -> BaseGeometry:
         """What these triangles cover, seen from above. Inner edges cancel first, so that a dense mesh costs little."""
@@ -114,5 +122,5 @@ class Soup:
         )
         face, line = shapely.STRtree(lines).query(rays, "intersects")
         winding = np.bincount(face, (net * np.sign(np.diff(outline.imag)[:, 0]))[line], len(faces))
-        grown = shapely.buffer(faces[winding != 0], 0.015, join_style="mitre")  # across the joints of boards and tiles
-        return mended(shapely.union_all([*map(mended, grown)]).buffer(-0.015, join_style="mitre").simplify(0.002))
+        grown = shapely.buffer(faces[winding != 0], JOINT, join_style="mitre")
+        return mended(shapely.union_all([*map(mended, grown)]).buffer(-JOINT, join_style="mitre").simplify(0.002))

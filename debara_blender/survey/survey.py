@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 import shapely
@@ -9,19 +10,20 @@ from shapely import Polygon
 
 from ..errors import DebaraError
 from ..layout.boxes import Array
-from ..layout.room import Ring, Room
+from ..layout.plan import walls_of
+from ..layout.room import Room
 from ..layout.roomfile import MAX_CORNERS
+from ..layout.zones import ring_of
 from .building import building_of
 from .contents import Found, find_contents, standing_in
 from .cuts import Solid
+from .diagnosis import why_no_room
 from .items import Item, find_items
-from .names import named_categories
 from .openings import openings
+from .scales import likely_scale
 from .shapes import Role, Shape
 from .soup import Soup
-from .spaces import Space, architecture, is_convincing, scale_from_floor
-
-NO_ROOM = "No room found. Select a floor mesh or its walls (or faces in Edit Mode, or a closed curve) and try again"
+from .storeys import Space
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +31,8 @@ class Reading:
     room: Room  # with the obstacles that are part of the building
     space: Space
     scale: float
-    sources: frozenset[str]
-    floors: frozenset[str]
+    sources: frozenset[str]  # the objects that are its architecture,
+    floors: frozenset[str]  # and those of them that are its floor
     found: list[Found]
     solid: Solid
 
@@ -40,58 +42,26 @@ class Reading:
 
 
 class Survey:
-    """`scale` is the metres in a unit that the scene claims. Unless it is `trusted`, a likelier one may be used."""
+    """`scale` is the metres in a unit, and `claimed` those that the scene says there are."""
 
-    def __init__(
-        self,
-        shapes: list[Shape],
-        scale: float,
-        floors: frozenset[str] = frozenset(),
-        known: frozenset[str] = frozenset(),
-        trusted: bool = True,
-    ) -> None:
-        for shape in shapes:
-            shape.hidden &= shape.key not in known
-        self._shapes, self._claimed, self._floors, self._trusted = shapes, scale, floors, trusted
-        self._use(scale)
-        if trusted:
-            return
-        factor = self._factor_from_walls()
-        if factor < 1 or (factor > 1 and not any(space.walled > 0.45 for space in self.building.spaces)):
-            self._use(scale * factor)
-            if not any(is_convincing(space, self.building.soup) for space in self.building.spaces):
-                self._use(scale)  # what stood upright was furniture, or the edge of a slab
-        if self.scale == scale and not self.building.spaces:
-            self._use(scale * scale_from_floor(self.building.soup))
+    def __init__(self, shapes: list[Shape], scale: float, claimed: float | None = None) -> None:
+        self.scale, self.items = scale, find_items(shapes, scale)
+        self.building = building_of(self.items, scale, claimed or scale)
 
     @classmethod
-    def at_likely_scale(cls, shapes: list[Shape], scale: float, floors: frozenset[str]) -> "Survey":
-        return cls(shapes, scale, floors, trusted=False)
+    def at_likely_scale(cls, shapes: list[Shape], claimed: float) -> "Survey":
+        at = cache(lambda scale: cls(shapes, scale, claimed))
+        likeliest = at(likely_scale(shapes, claimed, lambda scale: at(scale).building))
+        return likeliest if likeliest.building.spaces else at(claimed)
 
     @property
     def has_walled_rooms(self) -> bool:
-        return any(space.walled > 0.45 for space in self.building.spaces)
-
-    def _use(self, scale: float) -> None:
-        self.scale, self.items = scale, find_items(self._shapes, scale)
-        shapes = architecture(self.items, self._claimed)
-        tops = tuple(
-            round(float(shape.bounds[1, 2]) * scale, 4)
-            for shape in shapes
-            if shape.key in self._floors and _is_flat(shape)
-        )
-        self.building = building_of(shapes, scale, tuple(sorted(set(tops)))[:8], self._trusted)
-
-    def _factor_from_walls(self) -> float:
-        """At a wrong scale no furniture is recognised, so here its names alone must keep it out."""
-        shapes = self.building.soup.shapes
-        unnamed = [shape for shape in shapes if not named_categories(shape.names[:1])]
-        return (self.building if len(unnamed) in (0, len(shapes)) else building_of(unnamed, self.scale)).likely_factor
+        return any(space.walled > 0.3 for space in self.building.spaces)
 
     def rooms(self) -> list[Space]:
         if not (rooms := [space for space in self.building.spaces if not space.doubtful]):
-            raise DebaraError(NO_ROOM)
-        return sorted(rooms, key=lambda space: (space.level, -space.floor.area))
+            raise DebaraError(why_no_room(self.building))
+        return sorted(rooms, key=lambda space: (round(space.level, 1), -round(space.floor.area, 2)))
 
     def space_at(self, point: tuple[float, float, float], selected: frozenset[str] = frozenset()) -> Space:
         """The room at a point in scene units, or else the nearest; but first one that the selected objects make."""
@@ -101,30 +71,27 @@ class Survey:
         def remoteness(space: Space) -> tuple[bool, float]:
             aside = space.floor.distance(spot)
             off_level = max(space.level - 0.3 - z, z - space.level - max(space.height, 2.4) + 0.35, 0)
-            return space.doubtful and (aside > 0 or space.walled < 0.6), aside + 2 * off_level
+            return space.doubtful and (aside > 0 or space.walled < 0.6), aside + 2 * off_level + 0.01 * abs(
+                z - space.level
+            )
 
         spaces = sorted(self.building.spaces, key=remoteness)
         if not spaces:
-            raise DebaraError(NO_ROOM)
+            raise DebaraError(why_no_room(self.building))
         soup = self.building.soup
-        chosen = np.isin(soup.owner, [index for index, shape in enumerate(soup.shapes) if shape.key in selected])
+        chosen = np.array([shape.key in selected for shape in soup.shapes], bool)
         if not chosen.any() or chosen.all():
             return spaces[0]
-        for space in spaces:  # a selected floor; part of an open plan, if it is smaller than the room
+        flooring = (chosen & np.array([_is_flat(shape) for shape in soup.shapes]))[soup.owner]
+        for space in spaces if flooring.any() else ():  # part of an open plan, if it is smaller than the room
             lying = soup.lying_at(space.level)
-            lying = lying[chosen[lying] & np.array([_is_flat(shape) for shape in soup.shapes])[soup.owner[lying]]]
-            part = max(
-                shapely.get_parts(space.floor.intersection(soup.shadow(lying))), key=lambda p: p.area, default=Polygon()
-            )
+            parts = shapely.get_parts(space.floor.intersection(soup.shadow(lying[flooring[lying]])))
+            part = max(parts, key=lambda part: part.area, default=Polygon())
             if part.area > 0.9 * space.floor.area:
                 return space
-            if (
-                isinstance(part, Polygon)
-                and part.area > max(5, 0.3 * space.floor.area)
-                and not _has_a_floor_below(soup, space, part, chosen)
-            ):
+            if part.area > max(5, 0.3 * space.floor.area) and not _has_a_floor_below(soup, space, part, flooring):
                 return replace(space, floor=part, is_zone=True)
-        shares = [soup.faced(space.floor.exterior, space.level + 0.3, chosen) for space in spaces]
+        shares = [soup.faced(space.floor.exterior, space.level + 0.3, chosen[soup.owner]) for space in spaces]
         return next(
             (s for s, share in zip(spaces, shares, strict=True) if share > max(0.2, 0.9 * max(shares))), spaces[0]
         )
@@ -135,39 +102,44 @@ class Survey:
         for space in self.building.spaces:
             if abs(space.level - level) < 0.1 and (shared := space.floor.intersection(floor)).area > 0.7 * floor.area:
                 return replace(space, floor=max(shapely.get_parts(shared), key=lambda part: part.area).simplify(0.003))
-        return Space(floor, level, 0.0, Polygon(), floor, 0.0)
+        return Space(floor, level, 0.0, Polygon(), 0.0)
 
-    def read(self, space: Space, belongs: Callable[[Item], bool]) -> Reading:
-        shell, floor = self.building.shell(space), space.floor
+    def read(self, space: Space, belongs: Callable[[Item], bool] = lambda _: False) -> Reading:
+        """`belongs` says whether a piece just outside the room is still the room's."""
+        shell, floor, level = self.building.shell(space), space.floor, space.level
         if shapely.get_num_coordinates(floor) > MAX_CORNERS:
             raise DebaraError(f"The room's outline has over {MAX_CORNERS} corners. Select a simpler floor")
-        named = [item for item in self.items if item.role in (Role.DOOR, Role.WINDOW)]
-        near = shapely.dwithin(floor, shapely.box(*np.array([i.bounds[:, :2] for i in named]).reshape(-1, 4).T), 0.5)
-        named = [item for item, close in zip(named, near, strict=True) if close]
-        holes = openings(shell.elevations, shell.gaps, named)
-        loose: list[Item] = [item for item in self.items if item.role or item.kind or item.root.key not in shell.built]
-        found = find_contents(standing_in(loose, floor, space.level, shell.height or 3.0, belongs), floor, space.level)
-        height = shell.height and round(shell.height, 3)
+        bounds = np.array([item.bounds for item in self.items]).reshape(-1, 2, 3)
+        is_near = shapely.dwithin(floor, shapely.box(*bounds[:, :, :2].reshape(-1, 4).T), 0.5)
+        is_near &= (bounds[:, 1, 2] > level - 0.1) & (bounds[:, 0, 2] < level + (shell.height or 3))
+        near = [item for item, close in zip(self.items, is_near, strict=True) if close]
+        named = [item for item in near if item.role in (Role.DOOR, Role.WINDOW)]
+        holes = openings(walls_of(floor), shell.gaps, named, level)
+
+        things = [item for item in self.items if item.role or item.kind or item.root.key not in shell.sources]
+        found = find_contents(
+            standing_in(things, floor, level, shell.height or 3.0, belongs), floor, level, shell.built
+        )
+        taken = frozenset(key for piece in found for key in piece.keys)
+        fabric = shell.fabric(taken)
+        # What is no architecture and not in the room may reach into it: a door's leaf, a neighbour's wardrobe.
+        known = taken | {shape.key for shape in self.building.soup.shapes}
+        others = [s for item in near for s in item.members if not (s.key in known or s.hidden) and len(s.triangles)]
+        rest = Soup(others, self.scale)
+        solid = Solid([(self.building.soup, fabric.triangles), (rest, np.arange(len(rest.low)))], level)
         room = Room(
-            _ring(floor.exterior),
-            tuple(map(_ring, floor.interiors)),
-            height,
+            ring_of(floor.exterior),
+            tuple(map(ring_of, floor.interiors)),
+            shell.height and round(shell.height, 3),
             holes[Role.DOOR],
             holes[Role.WINDOW],
-            shell.obstacles,
+            fabric.obstacles,
+            open_sides=holes[None],
+            ceilings=shell.ceilings,
+            juts=fabric.juts,
         )
         sources = shell.sources | {key for item in named for key in item.keys}
-        soup, taken = (
-            self.building.soup,
-            {key for f in found for g in (f, *f.riders) for i in (g.item, *g.parts) for key in i.keys},
-        )
-        free = np.array([shape.key not in taken for shape in soup.shapes], bool)
-        solid = Solid([(soup, np.flatnonzero(free[soup.owner]))], space.level)
-        return Reading(room, space, self.scale, sources, frozenset(), found, solid)
-
-
-def _ring(ring: shapely.LinearRing) -> Ring:
-    return tuple(dict.fromkeys(map(tuple, shapely.get_coordinates(ring).round(4).tolist())))
+        return Reading(room, space, self.scale, sources, shell.floors, found, solid)
 
 
 def _is_flat(shape: Shape) -> bool:

@@ -1,5 +1,7 @@
 """Obstacles that are no object of their own, traced from the building's triangles."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 import shapely
 from shapely import Polygon
@@ -8,35 +10,38 @@ from shapely.geometry.base import BaseGeometry
 from ..layout.boxes import Array, Boxes, as_complex
 from ..layout.plan import walls_of
 from .contents import HEAD_HEIGHT, SKIRTING
+from .elevations import ROW, Elevation, runs_of
 from .measure import box_along, tightest_axis
-from .soup import Soup
+from .overhead import Plane
+from .soup import Soup, spread
 
 CELL = 0.06  # metres in the grid on which they are traced
+LOWEST = 0.05
+RAFTER = 0.25
+BANDS = (0.3, 0.75, 1.3, 2.0)  # heights that part skirting from radiators, sills, rails and cornices
+MOST_JUTS = 80
+BEHIND_A_JUT = 0.1  # it goes on into the wall, so that nothing is pushed out on that side
 
 
-def traced_obstacles(soup: Soup, triangles: Array, floor: Polygon, level: float) -> list[Boxes]:
+def traced_obstacles(soup: Soup, triangles: Array, floor: Polygon, level: float, roofs: Sequence[Plane]) -> list[Boxes]:
     """Boxes around whatever of these triangles is in the room: stairs, and furniture joined to the building's mesh."""
-    left, low, right, high = floor.bounds
-    triangles = triangles[(soup.high[triangles] > level + 0.12) & (soup.low[triangles] < level + HEAD_HEIGHT - 0.1)]
-    xy = soup.xy[:, triangles]
-    near = (
-        (xy.real.max(axis=0) > left)
-        & (xy.real.min(axis=0) < right)
-        & (xy.imag.max(axis=0) > low)
-        & (xy.imag.min(axis=0) < high)
-    )
+    triangles = triangles[(soup.high[triangles] > level + LOWEST) & (soup.low[triangles] < level + HEAD_HEIGHT - 0.1)]
     walls = walls_of(floor)
     axis = complex(walls.axis[walls.width.argmax()])
-    corners, heights = xy[:, near] * axis.conjugate(), soup.z[:, triangles[near]] - level
+    corners, heights = soup.xy[:, triangles] * axis.conjugate(), soup.z[:, triangles] - level
     # Points along the edges, no farther apart than a cell.
     starts, runs = corners.ravel(), (np.roll(corners, 1, axis=0) - corners).ravel()
     counts = np.minimum(abs(runs) / (0.8 * CELL), 400).astype(int) + 1
-    edge = np.repeat(np.arange(len(starts)), counts)
-    share = (np.arange(len(edge)) - (counts.cumsum() - counts)[edge]) / counts[edge]
+    edge, step = spread(counts)
+    share = step / counts[edge]
     points, z = (
         starts[edge] + share * runs[edge],
         heights.ravel()[edge] + share * (np.roll(heights, 1, axis=0) - heights).ravel()[edge],
     )
+    for roof in roofs:  # its layers and rafters are overhead, however low they come
+        under = shapely.contains_xy(soup.shadow(roof.triangles), (points * axis).real, (points * axis).imag)
+        kept = ~under | (z + level < roof.z_at(points * axis) - RAFTER)
+        points, z = points[kept], z[kept]
     cells, cell = np.unique(
         np.round(points.real / CELL).astype(np.int64) * 2**32 + np.round(points.imag / CELL).astype(np.int64),
         return_inverse=True,
@@ -46,7 +51,7 @@ def traced_obstacles(soup: Soup, triangles: Array, floor: Polygon, level: float)
     np.maximum.at(tops, cell, z)
     places[cell] = np.round(points / CELL) * CELL * axis
     kept = shapely.contains_xy(floor.buffer(-SKIRTING - CELL / 2, join_style="mitre"), places.real, places.imag) & (
-        tops > 0.12
+        tops > LOWEST
     )
     kept &= bottoms < HEAD_HEIGHT - 0.1
     places, bottoms, tops = places[kept], bottoms[kept], tops[kept]
@@ -60,6 +65,26 @@ def traced_obstacles(soup: Soup, triangles: Array, floor: Polygon, level: float)
                 box.bottom[...], box.height[...] = (level + bottom, max(0.1, min(tops[within].max(), 2.3) - bottom))
                 boxes.append(box)
     return boxes
+
+
+def traced_juts(elevations: Sequence[Elevation], is_fabric: Array) -> list[Boxes]:
+    """Boxes around what stands a little proud of the walls. Their bottoms count from the floor."""
+    boxes = [box for elevation in elevations for box in _juts_of(elevation, is_fabric)]
+    return sorted(boxes, key=lambda box: -float(box.width * box.depth))[:MOST_JUTS]
+
+
+def _juts_of(elevation: Elevation, is_fabric: Array) -> Iterator[Boxes]:
+    *_, owners = elevation.jutting
+    rows, columns, depths = (values[is_fabric[owners]] for values in elevation.jutting[:3])
+    bands = np.searchsorted(BANDS, elevation.heights[rows])
+    for band in np.unique(bands):
+        for first, end in runs_of(np.bincount(columns[bands == band]) > 0):
+            part = (bands == band) & (columns >= first) & (columns < end)
+            start, stop = elevation.along(np.array([first, end]))
+            # Skirting that is interrupted by a door frame is as deep as the skirting, and the frame is found out later.
+            depth, bottom, top = np.quantile(depths[part], 0.9), rows[part].min() * ROW, (rows[part].max() + 1) * ROW
+            centre = elevation.wall.world((start + stop) / 2 + 1j * (BEHIND_A_JUT - depth) / 2)
+            yield Boxes.of(centre, elevation.wall.axis, stop - start, depth + BEHIND_A_JUT, bottom, top - bottom)
 
 
 def cover(area: BaseGeometry, axis: complex, splits: int = 3) -> list[Boxes]:

@@ -1,4 +1,4 @@
-"""The walls of one storey, from horizontal sections, and the cells that they enclose."""
+"""The walls of one storey, as one area, and the cells that they enclose."""
 
 import numpy as np
 import shapely
@@ -7,7 +7,6 @@ from shapely.geometry.base import BaseGeometry
 
 from ..layout.boxes import Array, Boxes, as_lines, as_xy
 from ..layout.plan import mended, simplified, walls_of
-from .soup import Soup
 
 SKIN = 0.04  # walls are grown by this, which gives paper-thin ones a body and closes cracks
 THICKEST_WALL = 1.0
@@ -16,53 +15,7 @@ DOORWAY = 1.7  # a gap between two wall ends up to this wide parts two rooms
 DOORWAY_BY_A_WALL = 1.05  # the same between a wall's end and another's side
 WIDEST_GAP = 3.3  # a gap up to this wide is closed if the room would otherwise be open to the outside
 
-_KNEE, _HEAD, _LINTEL, _TOP = 1, 2, 4, 8  # the sections that a stretch of wall can appear in
-
-
-def wall_lines(soup: Soup, level: float, height: float) -> Array:
-    """[K, 2]: straight stretches of wall, carried on through their doors and windows by the lintels and sills.
-
-    A wall shows both at knee height and under the ceiling. Furniture lacks the one; beams and lamps lack the other.
-    """
-    top = height - 0.08
-    sections = [(0.3, _KNEE), (1.8, _HEAD), (min(2.2, top), _LINTEL), (top, _TOP)]
-    sections += [(z, _TOP) for z in (2.36, 2.76) if z < top]
-    cuts = [np.stack(soup.cut(soup.crossing(level + z + 1e-4), level + z + 1e-4), axis=1) for z, _ in sections]
-    lines, seen = _merged(np.concatenate(cuts), np.repeat([flag for _, flag in sections], [len(cut) for cut in cuts]))
-    lengths = abs(lines[:, 1] - lines[:, 0])
-    walls = lines[seen & (_KNEE | _TOP) == _KNEE | _TOP]
-    # Over a door as wide as its corridor, a lintel continues no wall. It spans two, which a stair's tread does not.
-    lintels = lines[(seen == _LINTEL | _TOP) & (lengths > 0.55) & (lengths < 2.2)]
-    others = shapely.multilinestrings(as_lines(walls[abs(walls[:, 1] - walls[:, 0]) > 0.3]))
-    return np.concatenate([walls, lintels[shapely.dwithin(others, shapely.points(as_xy(lintels)), 0.1).all(axis=1)]])
-
-
-def _merged(segments: Array, flags: Array) -> tuple[Array, Array]:
-    """Segments that overlap or touch along one line as one each, with all their flags."""
-    long_enough = abs(segments[:, 1] - segments[:, 0]) > 0.002
-    segments, flags = segments[long_enough], flags[long_enough]
-    if not len(segments):
-        return segments, flags
-    doubled = (segments[:, 1] - segments[:, 0]) ** 2  # the same for both ways along a line
-    _, bearing = np.unique(np.round(np.angle(doubled) / np.pi * 450) % 900, return_inverse=True)
-    mean = np.bincount(bearing, doubled.real) + 1j * np.bincount(bearing, doubled.imag)
-    local = (segments - segments[0, 0]) * np.exp(-0.5j * np.angle(mean))[bearing, None]
-    backwards = local[:, 0].real > local[:, 1].real
-    local[backwards], segments[backwards] = local[backwards, ::-1], segments[backwards, ::-1]
-
-    offset = local.imag.mean(axis=1)
-    order = np.lexsort((offset, bearing))
-    line = np.empty(len(order), int)
-    line[order] = ((np.diff(bearing[order], prepend=-1) > 0) | (np.diff(offset[order], prepend=0) > 0.003)).cumsum()
-    # All the lines are laid end to end on one axis, where merging is a running maximum.
-    along = local.real + line[:, None] * (np.ptp(local.real) + 1)
-    order = along[:, 0].argsort()
-    along, segments, flags = along[order], segments[order], flags[order]
-    reach = np.maximum.accumulate(along[:, 1])
-    firsts = np.flatnonzero(np.append(True, along[1:, 0] > reach[:-1] + 0.02))
-    farthest = np.maximum.accumulate(np.where(along[:, 1] == reach, np.arange(len(reach)), 0))
-    lasts = farthest[np.append(firsts[1:], len(reach)) - 1]
-    return np.stack([segments[firsts, 0], segments[lasts, 1]], axis=1), np.bitwise_or.reduceat(flags, firsts)
+SLIVER = 0.22  # half the width of floor that is only a gap, such as the hollow of a wall
 
 
 def solid_walls(lines: Array) -> BaseGeometry:
@@ -96,11 +49,17 @@ def enclosed_cells(solid: BaseGeometry) -> list[Polygon]:
 def clear_of(area: BaseGeometry, solid: BaseGeometry) -> list[Polygon]:
     """The parts of an area that the walls leave and that are wide enough to be rooms, out to the walls' true faces."""
     parts = shapely.get_parts(mended(area).difference(solid))
+    parts = shapely.get_parts([_without_slivers(part) for part in parts[_roomy(parts)]])
     # Out a little too far and back, which leaves no hairline slits.
     cells = shapely.buffer(
         shapely.buffer(parts[_roomy(parts)], SKIN + 0.003, join_style="mitre"), -0.003, join_style="mitre"
     )
     return [_tidied(max(shapely.get_parts(cell), key=lambda part: part.area)) for cell in cells]
+
+
+def _without_slivers(area: Polygon) -> BaseGeometry:
+    core = area.buffer(SKIN - SLIVER, join_style="mitre").buffer(SLIVER - SKIN + 1e-4, join_style="mitre")
+    return mended(core).intersection(area) if core.area < area.area - 0.05 else area
 
 
 def _tidied(cell: Polygon) -> Polygon:

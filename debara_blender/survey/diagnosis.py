@@ -1,0 +1,20 @@
+"""Why a scene shows no room, and what would mend that."""
+
+import numpy as np
+
+from .building import Building
+from .columns import HEADROOM
+
+_OR_DRAW = "select its faces in Edit Mode or a closed curve around it"
+
+
+def why_no_room(building: Building) -> str:
+    soup = building.soup
+    if not len(soup.low):
+        return f"No room found: nothing in sight could be a floor or a wall. Select a floor mesh, or {_OR_DRAW}"
+    if len(building.spots.inland()):
+        return f"No room found: no floor is both 0.9 m wide and under 100 m across. Select a floor, or {_OR_DRAW}"
+    if np.any(soup.high[soup.upright] - soup.low[soup.upright] > 1):
+        cure = f"Close their widest gap or give them a floor. Or {_OR_DRAW}"
+        return f"No room found: the walls enclose no floor with {HEADROOM:g} m of headroom. {cure}"
+    return "No room found: nothing is level enough to stand on. Select a floor, and turn the model so that Z is up"

@@ -1,0 +1,112 @@
+"""The scale at which a scene was modelled. Every clue votes: storeys, doors, sills, furniture, the size of rooms."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..layout.roomfile import MAX_SPAN
+from .building import Building
+from .scale_clues import furniture_clues
+from .shapes import Role, Shape
+from .storeys import Space
+
+# Metres in a unit: centimetres, millimetres, inches, feet, decimetres, metres; and models at half, double or a tenth.
+UNITS = (0.01, 0.001, 0.0254, 0.3048, 0.1, 1.0, 2.0, 0.5, 10.0, 100.0)
+FOR_THE_CLAIMED, FOR_A_UNIT = 2.6, 1.2  # nats in favour, before any clue
+WALLED = 0.2  # the share of its outline by which a space is more than a floor
+MOST_ROOMS = 6
+
+
+class Vote(NamedTuple):
+    log_scale: float
+    deviation: float
+    weight: float = 1.0
+
+
+def likely_scale(shapes: list[Shape], claimed: float, building_at: Callable[[float], Building]) -> float:
+    """Rooms are found at a few guesses, since the finder copes with a scale that is wrong by some factor."""
+    named = _shared_out([Vote(*clue) for clue in furniture_clues(shapes)], 5)
+    best, best_score = None, -math.inf
+    for guess in _guesses(building_at(claimed), named):
+        building = building_at(guess)
+        rooms = [space for space in building.spaces if space.walled > WALLED and not space.doubtful]
+        if not rooms:
+            continue
+        scale, fit = _elected([*named, *_votes_of(building, rooms)], claimed)
+        if guess == claimed == scale:
+            return claimed
+        # A reading at about the right scale is the one to believe.
+        score = fit + 2 * max(room.walled for room in rooms) - abs(math.log(scale / guess))
+        if score > best_score:
+            best, best_score = scale, score
+    return best or (_elected(named, claimed)[0] if named else _scale_of_a_bare_floor(building_at(claimed)))
+
+
+def _guesses(building: Building, named: list[Vote]) -> Iterator[float]:
+    soup, claimed = building.soup, building.scale
+    guesses = [_elected(named, claimed)[0]] if named else []
+    height = 0.0
+    if len(soup.upright):
+        area = soup.side_area[soup.upright]
+        low, high = (_quantile(z[soup.upright], area, share) for z, share in ((soup.low, 0.1), (soup.high, 0.85)))
+        height = (high - low) / claimed
+        guesses += [metres / height for metres in (3.0, 6.5, 13.0)]
+    tried = [claimed] if 0.8 < height * claimed < 200 else []
+    yield from tried
+    for guess in guesses:
+        if all(abs(math.log(guess / other)) > 0.3 for other in tried):
+            tried.append(guess)
+            yield guess
+
+
+def _quantile(values: np.ndarray, weights: np.ndarray, share: float) -> float:
+    order = values.argsort()
+    return float(values[order[np.searchsorted(weights[order].cumsum(), share * weights.sum())]])
+
+
+def _votes_of(building: Building, rooms: list[Space]) -> list[Vote]:
+    rooms = sorted(rooms, key=lambda room: -room.floor.area)[:MOST_ROOMS]
+
+    def vote(usual: float, read: float, deviation: float) -> Vote:
+        return Vote(math.log(building.scale * usual / read), deviation)
+
+    gaps = [gap for room in rooms for gap in building.shell(room).gaps]
+    doors = [gap for gap in gaps if gap.role is Role.DOOR]
+    heights = [vote(2.65 if room.covered else 2.75, room.height, 0.17) for room in rooms if room.height]
+    usual_area = 20 if len(rooms) == 1 else 16
+    return [
+        *_shared_out(heights, 1.5),
+        *_shared_out([vote(2.07, door.head, 0.06) for door in doors if door.head], 2),
+        *_shared_out([vote(0.88, door.end - door.start, 0.2) for door in doors], 1),
+        *_shared_out([vote(0.9, gap.sill, 0.3) for gap in gaps if gap.role is Role.WINDOW and gap.sill > 0.25], 0.7),
+        vote(math.sqrt(usual_area), math.sqrt(np.median([room.floor.area for room in rooms])), 0.4),
+    ]
+
+
+def _shared_out(votes: list[Vote], most: float) -> list[Vote]:
+    """Ten doors of one make are not ten witnesses."""
+    return [vote._replace(weight=min(1, most / len(votes))) for vote in votes]
+
+
+def _elected(votes: list[Vote], claimed: float) -> tuple[float, float]:
+    """The scale that suits the votes best, and how well. The tails are heavy: any clue may be mistaken."""
+    middle, deviation, weight = np.array(votes).T
+    free = np.exp(middle[:, None] + np.linspace(-0.3, 0.3, 13)).ravel()
+    scales = np.concatenate([[claimed], UNITS, free])
+    favour = np.concatenate([[FOR_THE_CLAIMED], np.full(len(UNITS), FOR_A_UNIT), np.zeros(len(free))])
+    misses = (np.log(scales)[:, None] - middle) / deviation
+    scores = favour - 2.5 * np.log1p(misses**2 / 4) @ weight
+    best = int(scores.argmax())
+    return float(scales[best] if best <= len(UNITS) else f"{scales[best]:.2g}"), float(scores[best] / weight.sum())
+
+
+def _scale_of_a_bare_floor(building: Building) -> float:
+    """With no walls to go by, only a floor that is absurdly large or small is rescaled."""
+    soup, claimed = building.soup, building.scale
+    corners = soup.xy[:, soup.is_flat]
+    span = max(np.ptp(corners.real), np.ptp(corners.imag)) if corners.size else 1
+    if 1 <= span <= MAX_SPAN:
+        return claimed
+    return next((unit for unit in UNITS if 1.5 <= span / claimed * unit <= 25), claimed)
