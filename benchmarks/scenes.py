@@ -122,9 +122,8 @@ def main() -> None:
             f"| {file.stem} | {found} | {seconds:.1f} s | {count} | {'; '.join([*faults, *cuts[:4]]) or 'right'} |"
         )
     print("| scene | found | opening and reading | placed | result |", "|---|---|---|---|---|", *lines, sep="\n")
-    print(
-        f"| all | {sum(scenes_right)} of {len(scenes_right)} scenes and {sum(rooms_right)} of {len(rooms_right)} rooms right | | {placed} | {cutting} cut the scene |"
-    )
+    right = f"{sum(scenes_right)} of {len(scenes_right)} scenes and {sum(rooms_right)} of {len(rooms_right)} rooms"
+    print(f"| all | {right} are right | | {placed} | {cutting} cut the scene |")
     debara_blender.unregister()
 
 

@@ -6,6 +6,7 @@ from bpy.types import Collection, Context
 
 from ..errors import DebaraError
 from . import furnish, rooms, sharing, stored
+from .gather import Inventory
 from .readings import LiveRoom, ScaleInDoubt
 from .reports import Outcome, counted, first_few
 from .runs import Steps
@@ -56,11 +57,12 @@ def _named(context: Context, name: str) -> Collection:
 def _read(context: Context, names: list[str], problems: list[DebaraError]) -> Generator[str, None, dict[str, LiveRoom]]:
     """A room that turns out to have the same floor as an earlier one is merged into that."""
     lives: dict[str, LiveRoom] = {}
+    inventory = Inventory(context)
     for name in names:
         yield f"Reading {name}"
         room = _named(context, name)
         try:
-            live = rooms.refresh(context, room)
+            live = rooms.refresh(context, room, inventory)
         except DebaraError as error:
             problems.append(DebaraError(f"{name}: {error}"))
             continue
@@ -68,7 +70,7 @@ def _read(context: Context, names: list[str], problems: list[DebaraError]) -> Ge
             room.debara.merged = True
             if context.scene.debara.room == room:
                 context.scene.debara.room = twin
-            lives[twin.name] = rooms.refresh(context, twin)
+            lives[twin.name] = rooms.refresh(context, twin, inventory)
         else:
             lives[name] = live
     return lives

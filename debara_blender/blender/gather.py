@@ -13,6 +13,7 @@ from ..errors import DebaraError
 from ..layout.boxes import Array
 from ..survey.names import meaning_of
 from ..survey.shapes import Shape
+from ..survey.soup import reaching_into
 from . import journal
 from .descriptions import described, is_a_helper, is_glass
 from .meshes import CUBE, Copies, Geometry, geometry_of, instances_in, world_bounds
@@ -157,7 +158,8 @@ def _enabled(context: Context, objects: Many[Object]) -> Iterator[None]:
     try:
         for obj in disabled:
             obj.hide_viewport = False
-        context.evaluated_depsgraph_get()
+        if disabled:
+            context.evaluated_depsgraph_get()
         yield
     finally:
         for obj in disabled:
@@ -193,11 +195,9 @@ def _cropped(copies: Copies, region: Array) -> Copies:
 
 @lru_cache(32)
 def _crop(geometry: Geometry, matrix: bytes, region: bytes) -> Geometry:
-    transform, (low, high) = np.frombuffer(matrix).reshape(4, 4).astype(np.float32), np.frombuffer(region).reshape(2, 3)
+    transform = np.frombuffer(matrix).reshape(4, 4).astype(np.float32)
     world = geometry.vertices @ transform[:3, :3].T + transform[:3, 3]
-    # A bit for each side of the region that a vertex lies beyond. A triangle is out if its three share one.
-    beyond = np.packbits(np.hstack([world < low, world > high]), axis=1)[:, 0][geometry.triangles]
-    kept = beyond[:, 0] & beyond[:, 1] & beyond[:, 2] == 0
+    kept = reaching_into(np.frombuffer(region).reshape(2, 3), world, geometry.triangles)
     used, triangles = np.unique(geometry.triangles[kept], return_inverse=True)
     triangles = triangles.reshape(-1, 3).astype(np.int32)
     return Geometry(geometry.vertices[used], triangles, geometry.slots[kept], geometry.materials)

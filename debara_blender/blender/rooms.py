@@ -15,7 +15,6 @@ from ..layout.boxes import Array
 from ..layout.lists import guess_room_type
 from ..layout.roomfile import parse_room, room_record
 from ..survey.items import Item
-from ..survey.shapes import Shape
 from ..survey.storeys import Space
 from ..survey.survey import Reading, Survey
 from . import journal, ownership, selection, sharing
@@ -114,18 +113,18 @@ def find_all(context: Context) -> list[Collection]:
     return rooms
 
 
-def refresh(context: Context, room: Collection) -> LiveRoom:
+def refresh(context: Context, room: Collection, inventory: Inventory | None = None) -> LiveRoom:
     """Read a known room again, so that it follows its meshes. Only if it has changed is the whole scene looked at."""
-    settings, inventory = usable(room), Inventory(context)
+    settings, inventory = usable(room), inventory or Inventory(context)
     sources = inventory.present([source.object for source in settings.sources])
     picked = frozenset(source.object.name_full for source in settings.sources if source.picked and source.object)
     scale = float(f"{settings.scale:.6g}") or scene_scale(context.scene)
     if settings.plan and not settings.scale_in_doubt and np.float32(scale) == settings.read_scale:
         was = floor_of(room)
-        shapes, objects = inventory.within(_region(was, settings.level, scale), sources)
-        survey = _survey_of(context, room, shapes, objects, scale)
+        survey, objects = _survey_around(context, inventory, room, was, settings.level, scale)
         with suppress(DebaraError):
-            space = _space_of(room, survey, picked)
+            known = None if settings.outline else survey.space_as_before(was, settings.level)
+            space = known or _space_of(room, survey, picked)
             if space.floor.symmetric_difference(was).area < SAME_AREA * was.area:
                 return store(context, room, _checked(context, room, survey, space, objects), objects, set(picked))
     survey = _overview(context, inventory, sources, bool(settings.outline), settings.scale and scale)
@@ -150,9 +149,7 @@ def _overview(
 def _read(
     context: Context, inventory: Inventory, room: Collection | None, space: Space, scale: float
 ) -> tuple[Reading, dict[str, Object]]:
-    sources = inventory.present([source.object for source in room.debara.sources]) if room else []
-    shapes, objects = inventory.within(_region(space.floor, space.level, scale), sources)
-    survey = _survey_of(context, room, shapes, objects, scale)
+    survey, objects = _survey_around(context, inventory, room, space.floor, space.level, scale)
     return _checked(context, room, survey, space, objects), objects
 
 
@@ -163,14 +160,16 @@ def _region(floor: shapely.Polygon, level: float, scale: float) -> Array:
     return np.array([np.floor(np.multiply(start, 2) - 0.123), np.ceil(np.multiply(end, 2) + 0.123)]) / 2 / scale
 
 
-def _survey_of(
-    context: Context, room: Collection | None, shapes: list[Shape], objects: dict[str, Object], scale: float
-) -> Survey:
-    """What was in the room is there still, though it is hidden."""
-    for shape in shapes if room else ():
+def _survey_around(
+    context: Context, inventory: Inventory, room: Collection | None, floor: shapely.Polygon, level: float, scale: float
+) -> tuple[Survey, dict[str, Object]]:
+    region = _region(floor, level, scale)
+    sources = inventory.present([source.object for source in room.debara.sources]) if room else []
+    shapes, objects = inventory.within(region, sources)
+    for shape in shapes if room else ():  # what was in the room is there still, though it is hidden
         obj = objects[shape.key]
         shape.hidden = shape.hidden and (obj.hide_render or not stays_put(room, obj))
-    return Survey(shapes, scale, scene_scale(context.scene))
+    return Survey(shapes, scale, scene_scale(context.scene), region), objects
 
 
 def _checked(

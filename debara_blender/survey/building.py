@@ -21,14 +21,17 @@ from .storeys import Space
 from .tracing import traced_juts, traced_obstacles
 
 LARGEST_OBSTACLE = 3.0  # metres across; a larger object is traced instead of boxed
-KEPT_BUILDINGS = 4
+KEPT_TRIANGLES = 1_500_000
+LEAST_WEIGHT = 6000  # the lines and elevations of a bare room take as much memory as so many triangles
 
 
 class Building:
     """It is kept between clicks for as long as its meshes stay the same."""
 
-    def __init__(self, shapes: list[Shape], scale: float, openings: Boxes) -> None:
-        self.soup, self.scale, self._openings = Soup(shapes, scale), scale, openings
+    def __init__(self, shapes: list[Shape], scale: float, openings: Boxes, region: Array | None) -> None:
+        self.soup, self.scale, self._openings = Soup(shapes, scale, region), scale, openings
+        self.rooms_read: list[Space] = []
+        self.weight = LEAST_WEIGHT + sum(len(shape.triangles) for shape in shapes)
         self._shells: dict[tuple[bytes, float], Shell] = {}
 
     @cached_property
@@ -150,14 +153,19 @@ def forget_buildings() -> None:
     _recent.clear()
 
 
-def building_of(items: list[Item], scale: float, claimed: float) -> Building:
+def building_of(items: list[Item], scale: float, claimed: float, region: Array | None = None) -> Building:
     """`claimed` is the scale that the scene has."""
     unknown = (item.root for item in items if not (item.role or item.kind or item.root.hidden))
     shapes = [shape for shape in unknown if len(shape.triangles) and not _is_a_block(shape, claimed)]
     openings = Boxes.join(item.box for item in items if item.role in (Role.DOOR, Role.WINDOW))
-    key = scale, openings.data.tobytes(), tuple((shape.key, shape.digest or id(shape)) for shape in shapes)
-    _recent[key] = _recent.pop(key) if key in _recent else Building(shapes, scale, openings)
-    while len(_recent) > KEPT_BUILDINGS:
+    key = (
+        scale,
+        repr(region),
+        openings.data.tobytes(),
+        tuple((shape.key, shape.digest or id(shape)) for shape in shapes),
+    )
+    _recent[key] = _recent.pop(key) if key in _recent else Building(shapes, scale, openings, region)
+    while len(_recent) > 1 and sum(each.weight for each in _recent.values()) > KEPT_TRIANGLES:
         del _recent[next(iter(_recent))]
     return _recent[key]
 

@@ -80,6 +80,12 @@ def standing_spots(soup: Soup, hits: Hits) -> Hits:
 
 def _tiles(soup: Soup) -> Array:
     """As complex numbers. If there are too many, those with the most wall."""
+    if soup.region is not None and np.ptp(soup.region, axis=0)[:2].prod() < 1000:
+        (left, low, _), (right, high, _) = soup.region
+        corners = np.array([left + 1j * low, right + 1j * low, left + 1j * high, right + 1j * high])
+        corners /= _TURN * STEP * TILE
+        x, y = (np.arange(np.floor(each.min()), each.max()) for each in (corners.real, corners.imag))
+        return (x[:, None] + 1j * y).ravel()
     starts = soup.xy.ravel() / (_TURN * STEP * TILE)
     runs = np.roll(soup.xy, 1, axis=0).ravel() / (_TURN * STEP * TILE) - starts
     counts = np.where(abs(runs) * STEP * TILE < LONGEST_EDGE, abs(runs).astype(int) + 1, 0)

@@ -1,6 +1,7 @@
 """The walls around a floor as seen from inside: for each place on each, how deep the surfaces there lie."""
 
 import numpy as np
+import shapely
 from shapely import Polygon
 
 from ..layout.boxes import Array, Boxes
@@ -10,7 +11,9 @@ from .soup import Soup, spread
 COLUMN, ROW = 0.02, 0.05  # metres in a cell
 HIGHEST = 3.2
 BEFORE, BEHIND = 0.7, 0.62  # how far is looked into the room, and into the wall
-IN_PLANE = 0.014  # a door leaf or a pane lies deeper in the wall than this
+IN_PLANE = 0.014
+FLUSH = 0.003  # a door leaf or a pane lies at least this far off the wall's face
+SHORTEST = 0.1
 
 
 class Elevation:
@@ -23,15 +26,23 @@ class Elevation:
         self.heights = (np.arange(int(min(height, HIGHEST) / ROW)) + 0.5) * ROW
         cell, depth, triangle = self._samples(soup, triangles, level, count)
 
-        def nearest(among: Array, sign: int = 1) -> Array:
+        def nearest(among: Array) -> Array:
             image = np.full(len(self.heights) * count, np.inf)
-            np.minimum.at(image, cell[among], sign * depth[among])
-            return sign * image.reshape(-1, count)
+            np.minimum.at(image, cell[among], depth[among])
+            return image.reshape(-1, count)
+
+        def has_surface_at(wanted: float, within: float) -> Array:
+            return np.isfinite(nearest(abs(depth - wanted) < within))
 
         in_the_wall = depth > -2 * IN_PLANE
         self.front = nearest(depth > -BEFORE)  # with what stands before the wall
         self.face = nearest(in_the_wall)
-        self.back = nearest(in_the_wall, -1)
+        # The wall's own two faces are those at its foot and its top. A bevel may keep them off the outline.
+        frame = np.isin(cell // count, (0, 5, len(self.heights) - 2))
+        self.plane = _commonest(depth[frame & in_the_wall & (depth < 0.1)], 0.0)
+        self.far_face = _commonest(depth[frame & (depth > self.plane + 0.03)], np.nan)
+        self.has_face = has_surface_at(self.plane, FLUSH)
+        self.has_far_face = has_surface_at(self.far_face, FLUSH)
         self.opaque = nearest(in_the_wall & ~soup.is_glass[triangle])
         self.glass = nearest((depth > -0.15) & soup.is_glass[triangle])
         self.owners = soup.owner[triangle[in_the_wall & (depth < 0.1)]]
@@ -67,7 +78,23 @@ def elevations_of(soup: Soup, floor: Polygon, level: float, height: float) -> li
     left, low, right, high = floor.bounds
     near = soup.near((left - BEHIND, low - BEHIND, right + BEHIND, high + BEHIND), level, level + min(height, HIGHEST))
     near = near[soup.is_steep[near]]
-    return [Elevation(soup, near, wall, level, height) for wall in walls_of(floor)]
+    walls, elevations = walls_of(floor), []
+    for wall, band in zip(
+        walls, shapely.bounds(Boxes.of(walls.centre, walls.axis, walls.width, 2 * BEFORE).footprints()), strict=True
+    ):
+        facing = soup.near(band, -np.inf, np.inf, near) if wall.width > SHORTEST else near[:0]
+        elevations.append(Elevation(soup, facing, wall, level, height))
+    return elevations
+
+
+def _commonest(depths: Array, otherwise: float) -> float:
+    """Of two that are about as common, the nearer."""
+    if not len(depths):
+        return otherwise
+    ordered = np.sort(depths)
+    alike = np.searchsorted(ordered, ordered + FLUSH / 2) - np.arange(len(ordered))
+    first = (alike > 0.6 * alike.max()).argmax()
+    return float(ordered[first + alike[first] // 2])
 
 
 def runs_of(flags: Array) -> list[list[int]]:

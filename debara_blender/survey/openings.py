@@ -8,13 +8,13 @@ import shapely
 
 from ..layout.boxes import Array, Boxes, as_xy
 from ..layout.room import Opening
-from .elevations import IN_PLANE, ROW, Elevation, runs_of
+from .elevations import FLUSH, ROW, Elevation, runs_of
 from .items import Item
 from .shapes import Role
 from .storeys import Space
 
 NARROWEST = 0.37  # 0.4 m, less what the columns may lose
-LEAF_WIDTHS, LEAF_HEIGHTS = (0.55, 1.9), (1.8, 2.6)
+LEAF_WIDTHS, LEAF_HEIGHTS = (0.55, 1.9), (1.65, 2.6)
 THICKEST_LEAF = 0.13  # with its frame and handle
 LOWEST_WINDOW = 0.3  # metres from its sill to its head
 HIGHEST_SILL = 2.1
@@ -43,18 +43,13 @@ class _Wall:
         self.body = (heights > 0.25) & (heights < min(1.6, space.height - 0.1))  # what a doorway lets through
         middles = elevation.wall.world(elevation.along(np.arange(face.shape[1]) + 0.5) + 0.02j)
         self.walled = shapely.contains_xy(space.walls, middles.real, middles.imag)
-        # The wall's own face is where its foot and its top are, which may be off the outline by a bevel or a plinth.
-        frame = face[[2, -2]] if len(face) > 4 else face
-        self.plane = float(np.median(close)) if (close := frame[frame < 0.1]).size else 0.0
-        self.flush = abs(face - self.plane) < IN_PLANE
         self.glazed = np.isfinite(elevation.glass) & (elevation.opaque > elevation.glass - 0.01)
-        self.clear = ~np.isfinite(face) | (face > self._thickness() + 0.12)
+        self.clear = face > np.fmax(elevation.far_face, 0.3) + 0.08
         # Above a low wall or a slope there is nothing, and no window either.
         self.under_a_lintel = np.maximum.accumulate((~self.clear)[::-1], axis=0)[::-1]
-
-    def _thickness(self) -> float:
-        backs = self.image.back[self.flush]
-        return max(float(np.median(backs)), 0.25) if len(backs) else 0.35
+        # Both faces have a hole, so it is no niche. A rough or leaning wall has no faces to go by.
+        is_plane = elevation.has_face.mean() > 0.15 if face.size else False
+        self.cut_out = ~(elevation.has_face | elevation.has_far_face) & is_plane
 
     def gaps(self) -> Iterator[Gap]:
         if not self.body.any():
@@ -82,10 +77,11 @@ class _Wall:
 
     def _leaves(self, taken: Array) -> Iterator[tuple[int, int, float]]:
         """A closed door is a thin panel of a door's size, in the wall or on it."""
-        front, face = self.image.front - self.plane, self.image.face - self.plane
-        panel = (front < -0.003) & (front > -THICKEST_LEAF) | (face > 0.003) & (front > -THICKEST_LEAF)
+        front = self.image.front - self.image.plane
+        panel = ((front < -FLUSH) | self.cut_out) & (front > -THICKEST_LEAF)
+        panel |= ~self.image.has_face & (front > FLUSH) & (front < THICKEST_LEAF)
         tall = (self.image.heights > 0.15) & (self.image.heights < LEAF_HEIGHTS[0] - 0.05)
-        for first, end in runs_of(_closed(panel[tall].mean(axis=0) > 0.8, 3) & ~taken):
+        for first, end in runs_of(_closed(panel[tall].mean(axis=0) > 0.7, 8) & ~taken):
             width, head = (end - first) * self.image.column, self._head(panel, first, end)
             is_french = self.glazed[tall, first:end].mean() > 0.5 and width > 1.25
             if LEAF_WIDTHS[0] < width < LEAF_WIDTHS[1] and LEAF_HEIGHTS[0] < head < LEAF_HEIGHTS[1] and not is_french:
@@ -94,8 +90,7 @@ class _Wall:
     def _windows(self, taken: Array) -> Iterator[Gap]:
         """A pane is glass, or a hole, or lies in a wall whose far face has the same gap: a niche's goes on."""
         image = self.image
-        behind = np.median(image.back[self.flush]) if self.flush.any() else np.nan
-        recessed = (image.face > self.plane + IN_PLANE) & (abs(image.back - behind) > 0.005)
+        recessed = self.cut_out & image.has_face.any(axis=1)[:, None]  # not a moulding, which runs the whole length
         pane = self.glazed | (self.clear | recessed) & self.under_a_lintel
         pane |= self.clear & (image.heights < 2.1)[:, None] & (self.space.height > 2.2) & self._between_walls()
         pane &= (image.heights > 0.1)[:, None] | self.glazed

@@ -12,11 +12,13 @@ from .scale_clues import furniture_clues
 from .shapes import Role, Shape
 from .storeys import Space
 
-# Metres in a unit: centimetres, millimetres, inches, feet, decimetres, metres; and models at half, double or a tenth.
-UNITS = (0.01, 0.001, 0.0254, 0.3048, 0.1, 1.0, 2.0, 0.5, 10.0, 100.0)
-FOR_THE_CLAIMED, FOR_A_UNIT = 2.6, 1.2  # nats in favour, before any clue
+# Metres in a unit, each with the nats in its favour before any clue: real units, then common mistakes.
+UNITS = {0.01: 2.5, 0.001: 2.5, 0.0254: 2.0, 1.0: 2.0, 0.3048: 0.5, 0.1: 0.7, 10.0: 0.7, 100.0: 1.5, 2.0: 0.3, 0.5: 0.3}
+FOR_THE_CLAIMED = 2.6
+NOT_WORTH_ASKING = 0.2  # the log of a factor that is within the variety of real rooms
+CONVINCING = -0.45  # a fit beyond which no other guess is tried
 WALLED = 0.2  # the share of its outline by which a space is more than a floor
-MOST_ROOMS = 6
+MOST_ROOMS = 4
 
 
 class Vote(NamedTuple):
@@ -35,11 +37,14 @@ def likely_scale(shapes: list[Shape], claimed: float, building_at: Callable[[flo
         if not rooms:
             continue
         scale, fit = _elected([*named, *_votes_of(building, rooms)], claimed)
-        if guess == claimed == scale:
-            return claimed
-        # A reading at about the right scale is the one to believe.
-        score = fit + 2 * max(room.walled for room in rooms) - abs(math.log(scale / guess))
-        if score > best_score:
+        error = abs(math.log(scale / guess))
+        if guess == claimed == scale and sum(room.enclosed for room in rooms) > 1 and fit > 2 * CONVINCING:
+            return scale
+        if error < 0.3 and fit > CONVINCING and (guess == claimed or max(room.walled for room in rooms) > 0.9):
+            return scale
+        # At a wrong guess the insides of cupboards pass for rooms, and those are small.
+        volume = sum(room.floor.area * room.height * room.walled**3 for room in rooms) / guess**3
+        if (score := math.log(volume + 1e-12) + fit - 0.3 * error) > best_score:
             best, best_score = scale, score
     return best or (_elected(named, claimed)[0] if named else _scale_of_a_bare_floor(building_at(claimed)))
 
@@ -53,7 +58,7 @@ def _guesses(building: Building, named: list[Vote]) -> Iterator[float]:
         low, high = (_quantile(z[soup.upright], area, share) for z, share in ((soup.low, 0.1), (soup.high, 0.85)))
         height = (high - low) / claimed
         guesses += [metres / height for metres in (3.0, 6.5, 13.0)]
-    tried = [claimed] if 0.8 < height * claimed < 200 else []
+    tried = [claimed] if 0.8 < height * claimed < 120 else []
     yield from tried
     for guess in guesses:
         if all(abs(math.log(guess / other)) > 0.3 for other in tried):
@@ -74,14 +79,17 @@ def _votes_of(building: Building, rooms: list[Space]) -> list[Vote]:
 
     gaps = [gap for room in rooms for gap in building.shell(room).gaps]
     doors = [gap for gap in gaps if gap.role is Role.DOOR]
-    heights = [vote(2.65 if room.covered else 2.75, room.height, 0.17) for room in rooms if room.height]
-    usual_area = 20 if len(rooms) == 1 else 16
+    heads = [vote(2.07, door.head, 0.06 if door.is_sure else 0.2) for door in doors if door.head]
+    sills = [vote(0.9, gap.sill, 0.3) for gap in gaps if gap.role is Role.WINDOW and gap.sill > 0.25 and gap.is_sure]
+    largest = rooms[0]
+    may_be_cut_away = largest.enclosed and not largest.covered and len(rooms) > 1
+    height = max(np.median([room.height for room in rooms]), largest.height * (len(rooms) < 3), 0.1)
     return [
-        *_shared_out(heights, 1.5),
-        *_shared_out([vote(2.07, door.head, 0.06) for door in doors if door.head], 2),
-        *_shared_out([vote(0.88, door.end - door.start, 0.2) for door in doors], 1),
-        *_shared_out([vote(0.9, gap.sill, 0.3) for gap in gaps if gap.role is Role.WINDOW and gap.sill > 0.25], 0.7),
-        vote(math.sqrt(usual_area), math.sqrt(np.median([room.floor.area for room in rooms])), 0.4),
+        vote(2.7, height, 0.3 if may_be_cut_away else 0.17)._replace(weight=1.5),
+        *_shared_out(heads, 2),
+        *_shared_out([vote(0.88, door.end - door.start, 0.2) for door in doors if door.is_sure], 1.5),
+        *_shared_out(sills, 0.7),
+        vote(math.sqrt(18 if len(rooms) == 1 else 28), math.sqrt(largest.floor.area), 0.45),
     ]
 
 
@@ -94,12 +102,15 @@ def _elected(votes: list[Vote], claimed: float) -> tuple[float, float]:
     """The scale that suits the votes best, and how well. The tails are heavy: any clue may be mistaken."""
     middle, deviation, weight = np.array(votes).T
     free = np.exp(middle[:, None] + np.linspace(-0.3, 0.3, 13)).ravel()
-    scales = np.concatenate([[claimed], UNITS, free])
-    favour = np.concatenate([[FOR_THE_CLAIMED], np.full(len(UNITS), FOR_A_UNIT), np.zeros(len(free))])
+    scales = np.concatenate([[claimed], list(UNITS), free])
+    favour = np.concatenate([[FOR_THE_CLAIMED], list(UNITS.values()), np.zeros(len(free))])
     misses = (np.log(scales)[:, None] - middle) / deviation
     scores = favour - 2.5 * np.log1p(misses**2 / 4) @ weight
+    scores[1:][abs(np.log(scales[1:] / claimed)) < NOT_WORTH_ASKING] = -np.inf
     best = int(scores.argmax())
-    return float(scales[best] if best <= len(UNITS) else f"{scales[best]:.2g}"), float(scores[best] / weight.sum())
+    return float(scales[best] if best <= len(UNITS) else f"{scales[best]:.2g}"), float(
+        (scores[best] - favour[best]) / weight.sum()
+    )
 
 
 def _scale_of_a_bare_floor(building: Building) -> float:

@@ -48,7 +48,18 @@ def wall_lines(soup: Soup, level: float, height: float, planes: Sequence[Plane])
     long_walls = shapely.multilinestrings(as_lines(walls[abs(walls[:, 1] - walls[:, 0]) > 0.3]))
     shapely.prepare(long_walls)
     lintels = lintels[shapely.dwithin(long_walls, shapely.points(as_xy(lintels)), 0.1).all(axis=1)]
-    return np.concatenate([walls, lintels, _rough_walls(soup, level, min(top, TALL), long_walls)])
+    plinths = _plinths(lines[(seen & _WALL == _KNEE) & (lengths > 1.5)], lines[seen & _TOP > 0], long_walls)
+    return np.concatenate([walls, lintels, plinths, _rough_walls(soup, level, min(top, TALL), long_walls)])
+
+
+def _plinths(low: Array, high: Array, known: shapely.Geometry) -> Array:
+    """Long, low faces that have a cornice above them: a wall of mouldings has no one face from foot to top."""
+    points = shapely.points(as_xy(low[:, :1] + (low[:, 1:] - low[:, :1]) * np.linspace(0.1, 0.9, 5)))
+    above = shapely.multilinestrings(as_lines(high))
+    shapely.prepare(above)
+    return low[
+        shapely.dwithin(above, points, ROUGH_CELL).all(axis=1) & ~shapely.dwithin(known, points, 0.2).all(axis=1)
+    ]
 
 
 def _ending_at(soup: Soup, roof: Plane, level: float) -> Array:

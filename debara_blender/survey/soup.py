@@ -1,5 +1,6 @@
 """All the triangles that may be architecture, and what can be cut from them."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -14,8 +15,15 @@ from .shapes import Shape
 # What an object's name may say of it.
 WALLS = {"wall", "walls", "wand", "mur", "pared", "muro"}
 CEILINGS = {"ceiling", "ceilings", "roof", "dach", "plafond", "toit", "techo", "tejado"}
+FITTINGS = {"furniture", "furnishing", "sanitary", "flow", "appliance", "stair", "stairs", "railing", "curtains"}
 GLASS = {"glass", "glazing", "glazed", "glas", "verre", "vitre", "vidrio", "cristal", "pane", "translucent"}
 JOINT = 0.028  # half the widest gap between the boards or tiles of one floor
+
+
+def reaching_into(region: Array, vertices: Array, triangles: Array) -> Array:
+    """Which triangles [T, 3] may. A vertex has a bit for each side that it is beyond; three must not share one."""
+    beyond = np.packbits(np.hstack([vertices < region[0], vertices > region[1]]), axis=1)[:, 0][triangles]
+    return beyond[:, 0] & beyond[:, 1] & beyond[:, 2] == 0
 
 
 def spread(counts: Array) -> tuple[Array, Array]:
@@ -27,7 +35,8 @@ def spread(counts: Array) -> tuple[Array, Array]:
 class Soup:
     """Triangles in metres. Which way their normals point plays no part."""
 
-    def __init__(self, shapes: list[Shape], scale: float) -> None:
+    def __init__(self, shapes: list[Shape], scale: float, region: Array | None = None) -> None:
+        """Only those that reach into a `region` [2, 3] in scene units, if one is given."""
         self.shapes = shapes
         starts = np.cumsum([0, *(len(shape.vertices) for shape in shapes)])
         counts = [len(shape.triangles) for shape in shapes]
@@ -36,6 +45,11 @@ class Soup:
         corners = (
             np.concatenate([np.empty((0, 3), int), *(s.triangles for s in shapes)]) + starts[self.owner, None]
         ).T.copy()
+        kept: Array | slice = slice(None)
+        self.region = None if region is None else region * scale
+        if self.region is not None:
+            kept = reaching_into(self.region, vertices, corners.T)
+        corners, self.owner = corners[:, kept], self.owner[kept]
         # [3, T]: corners come first, which makes minima and maxima over them quick.
         self.xy, self.z = (vertices[:, 0] + 1j * vertices[:, 1])[corners], vertices[:, 2].copy()[corners]
         self.low, self.high = self.z.min(axis=0), self.z.max(axis=0)
@@ -45,13 +59,15 @@ class Soup:
         plan_area = abs(self.plan_area)
         self.is_flat, self.is_gentle = self.side_area < 0.03 * plan_area, self.side_area < 0.45 * plan_area
         self.is_upright, self.is_steep = plan_area < 0.15 * self.side_area, plan_area < self.side_area
-        self.upright, self.steep = np.flatnonzero(self.is_upright), np.flatnonzero(self.is_steep)
         panes = [np.zeros(count, bool) if s.glass is None else s.glass for s, count in zip(shapes, counts, strict=True)]
         words = [set(words_of(shape.names[0])) if shape.names else set() for shape in shapes]
         self.is_wall, self.is_ceiling, named_glass = (
             np.array([bool(each & signs) for each in words], bool)[self.owner] for signs in (WALLS, CEILINGS, GLASS)
         )
-        self.is_glass = np.concatenate([np.empty(0, bool), *panes]) | named_glass
+        is_fitting = np.array([bool(each & FITTINGS) and not each & WALLS for each in words], bool)[self.owner]
+        # Those that may be walls.
+        self.upright, self.steep = (np.flatnonzero(flags & ~is_fitting) for flags in (self.is_upright, self.is_steep))
+        self.is_glass = np.concatenate([np.empty(0, bool), *panes])[kept] | named_glass
 
     @cached_property
     def _extent(self) -> tuple[Array, ...]:
@@ -62,11 +78,11 @@ class Soup:
         left, low, right, high = self._extent
         return left.min(), low.min(), right.max(), high.max()
 
-    def near(self, bounds: tuple[float, ...], bottom: float, top: float) -> Array:
+    def near(self, bounds: Sequence[float], bottom: float, top: float, among: Array | None = None) -> Array:
         """The triangles that reach into a box."""
-        left, low, right, high = self._extent
-        beside = (right >= bounds[0]) & (high >= bounds[1]) & (left <= bounds[2]) & (low <= bounds[3])
-        return np.flatnonzero(beside & (self.high > bottom) & (self.low < top))
+        among = np.flatnonzero((self.high > bottom) & (self.low < top)) if among is None else among
+        left, low, right, high = (values[among] for values in self._extent)
+        return among[(right >= bounds[0]) & (high >= bounds[1]) & (left <= bounds[2]) & (low <= bounds[3])]
 
     def cut(self, triangles: Array, heights: Array | float) -> tuple[Array, Array]:
         """Where triangles cross a height that lies within each: the two ends of each cut."""

@@ -69,7 +69,7 @@ def _is_explained(soup: Soup, spots: Hits, level: float, tolerance: float, space
         places = soup.xy[:, feet].mean(axis=0)
     for space in spaces:
         reach = HEADROOM if tolerance else max(HEADROOM, space.height - 0.1)
-        if space.enclosed and space.has_a_floor and 0 < level - space.level < reach:
+        if space.walled > 0.4 and space.has_a_floor and 0 < level - space.level < reach:
             places = places[~shapely.contains_xy(space.floor.buffer(0 if tolerance else 0.6), places.real, places.imag)]
     return len(places) * SPOT_AREA < LEAST_STANDING_ROOM if tolerance else not len(places)
 

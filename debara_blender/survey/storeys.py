@@ -19,6 +19,7 @@ from .walls import SKIN, clear_of, enclosed_cells, solid_walls
 SMALLEST_ROOM = 1.2  # m²
 LARGEST_BALCONY = 60.0
 STOOD_ON = 0.18  # the share of a room's floor that must be free to stand on
+THICKEST_OPENING = 0.6
 LOWEST_WALL = 0.55  # of a cut-away model
 
 
@@ -89,14 +90,18 @@ class Storey:
         """A window or a closed door that stands in no wall is that wall."""
         boxes, walls = self._openings, shapely.multilinestrings(as_lines(lines))
         along = np.where(boxes.width > boxes.depth, boxes.width, 1j * boxes.depth)
+        across = np.where(boxes.width > boxes.depth, 1j * boxes.depth, boxes.width)
         points = boxes[:, None].world(along[:, None] * np.array([-0.5, 0.5, -0.2, 0.2]))
         shapely.prepare(walls)
-        free = ~shapely.dwithin(walls, shapely.points(as_xy(points[:, 2:])), 0.15).any(axis=1)
-        ends, flat = points[:, :2], np.minimum(boxes.width, boxes.depth) < 0.35
+        reach = 0.15 + abs(across)[:, None] / 2
+        free = ~shapely.dwithin(walls, shapely.points(as_xy(points[:, 2:])), reach).any(axis=1)
         # An open leaf has a free end.
-        others = (boxes.distance(ends[..., None]) < 0.1).sum(axis=2) > 1
-        held = (shapely.dwithin(walls, shapely.points(as_xy(ends)), 0.15) | others).all(axis=1)
-        return ends[free & flat & held & (abs(along) > 0.3)]
+        ends = points[:, :2]
+        meets_another = (boxes.distance(ends[..., None]) < 0.1).sum(axis=2) > 1
+        held = (shapely.dwithin(walls, shapely.points(as_xy(ends)), reach) | meets_another).all(axis=1)
+        chosen = free & held & (abs(across) < THICKEST_OPENING) & (abs(along) > abs(across))
+        half = (across * boxes.axis / 2)[chosen, None]
+        return np.concatenate([ends[chosen] + half, ends[chosen] - half])
 
     def _floors_of(self, cell: Polygon) -> list[Polygon]:
         """The parts of a cell that have their floor at this level."""
@@ -138,7 +143,8 @@ class Storey:
         hull, box = self._walls.convex_hull, shapely.oriented_envelope(self._walls)
         corner = _envelope(self._walls) if hull.area < 0.65 * box.area else hull
         floors = clear_of(corner.buffer(-2 * SKIN, join_style="mitre"), self._walls)
-        floors = [floor for floor in floors if self._floors_of(floor)]
+        floors = [floor for floor in floors if self._floors_of(floor) == [floor]]
+        floors = [f for f in floors if not self._tolerance or f.intersection(self._ground).area > 0.8 * f.area]
         return [space for space in map(self._space, floors) if space.walled > 0.45]
 
     def _balconies(self, space: Space) -> list[Space]:

@@ -44,9 +44,11 @@ class Reading:
 class Survey:
     """`scale` is the metres in a unit, and `claimed` those that the scene says there are."""
 
-    def __init__(self, shapes: list[Shape], scale: float, claimed: float | None = None) -> None:
+    def __init__(
+        self, shapes: list[Shape], scale: float, claimed: float | None = None, region: Array | None = None
+    ) -> None:
         self.scale, self.items = scale, find_items(shapes, scale)
-        self.building = building_of(self.items, scale, claimed or scale)
+        self.building = building_of(self.items, scale, claimed or scale, region)
 
     @classmethod
     def at_likely_scale(cls, shapes: list[Shape], claimed: float) -> "Survey":
@@ -96,6 +98,11 @@ class Survey:
             (s for s, share in zip(spaces, shares, strict=True) if share > max(0.2, 0.9 * max(shares))), spaces[0]
         )
 
+    def space_as_before(self, floor: Polygon, level: float) -> Space | None:
+        """If the architecture is exactly as when this room was last read, it need not be found again."""
+        known = (space for space in self.building.rooms_read if abs(space.level - level) < 1e-3)
+        return next((space for space in known if space.floor.hausdorff_distance(floor) < 1e-3), None)
+
     def space_within(self, outline: Polygon, level: float) -> Space:
         """A room whose outline the artist gave, in scene units. Walls that stand on it are cut away."""
         floor, level = shapely.transform(outline, lambda xy: xy * self.scale), level * self.scale
@@ -138,6 +145,8 @@ class Survey:
             ceilings=shell.ceilings,
             juts=fabric.juts,
         )
+        if space not in self.building.rooms_read:
+            self.building.rooms_read.append(space)
         sources = shell.sources | {key for item in named for key in item.keys}
         return Reading(room, space, self.scale, sources, shell.floors, found, solid)
 
