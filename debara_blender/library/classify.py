@@ -21,7 +21,7 @@ T = TypeVar("T")
 QUORUM = 5  # named models; a file or folder with fewer goes by the folder above it
 
 TIPPING = 2.0  # the evidence that it takes to lay a model on another side
-TIPPING_BY_PEERS = (-0.5, 4.0)  # the least and the most that its folder adds
+TIPPING_BY_PEERS = (-1.0, 4.0)  # the least and the most that its folder adds
 HABIT = 1.6  # the evidence that it takes to turn a model from the way that its folder faces
 
 UNITS = (1.0, 0.01, 0.001, 0.0254, 0.1, 0.3048, 2.0, 10.0, 100.0)  # metres in a unit, the commonest first

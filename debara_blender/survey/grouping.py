@@ -11,6 +11,7 @@ from ..layout.boxes import Array
 from .shapes import Role, Shape
 
 T = TypeVar("T")
+MOST_OFFERS = 24  # of one thing to its neighbours; in a heap, asking every pair would take minutes
 
 
 def has_geometry(shape: Shape) -> bool:
@@ -53,11 +54,12 @@ def are_stacked(bounds: Array, other: Array) -> bool:
 
 
 class Neighbours:
-    """Finds what touches what, among many bounds. Each is handed out once, which keeps the work linear."""
+    """Finds what touches what, among many bounds. Each is offered a few times only, which keeps the work linear."""
 
     def __init__(self, bounds: Sequence[Array]) -> None:
         self.bounds = np.reshape(bounds, (-1, 2, 3))
         self.free = np.ones(len(self.bounds), bool)
+        self._offers = np.zeros(len(self.bounds), int)
         self._tree = shapely.STRtree(shapely.box(*self.bounds[..., :2].reshape(-1, 4).T))
 
     def near(self, bounds: Array, gap: float | Array) -> list[int]:
@@ -67,11 +69,16 @@ class Neighbours:
         level = (self.bounds[found, 0, 2] <= high[2]) & (self.bounds[found, 1, 2] >= low[2])
         return found[level & self.free[found]].tolist()
 
+    def _offered(self, member: int, gap: float | Array) -> list[int]:
+        near = np.array(self.near(self.bounds[member], gap), int)
+        self._offers[near] += 1
+        return near[self._offers[near] <= MOST_OFFERS].tolist()
+
     def spread(self, seed: int, gap: float | Array, joins: Callable[[int, int], bool]) -> Iterator[int]:
         """The seed, and all that touch it or one another and that `joins(member, newcomer)` lets in."""
         self.free[seed], members = False, [seed]
         for member in members:
             yield member
-            newcomers = [index for index in self.near(self.bounds[member], gap) if joins(member, index)]
+            newcomers = [index for index in self._offered(member, gap) if joins(member, index)]
             self.free[newcomers] = False
             members += newcomers

@@ -40,6 +40,7 @@ _FORMS: dict[str, list[tuple[Size, Size]]] = {
     "ceiling_lamp": [((0.6, 0.12, 0.06), (1.3, 1.3, 0.45))],  # a tube, a fan
     "picture": [((0.2, 0.02, 0.2), (0.45, 0.12, 0.5)), ((0.7, 0.03, 0.85), (1.8, 0.08, 1.4))],
     "mirror": [((0.4, 0.03, 0.9), (1.6, 0.1, 1.8))],
+    "wall_shelf": [((0.5, 0.18, 0.3), (1.4, 0.35, 0.6))],  # with things on it
     "toilet": [((0.35, 0.5, 0.3), (0.42, 0.6, 0.45))],  # hung on the wall
     "basin": [((0.45, 0.35, 0.2), (1.2, 0.6, 0.55)), ((0.6, 0.4, 1.6), (1.8, 0.65, 2.2))],  # hung, with its mirror
     "bathtub": [((1.3, 0.8, 0.55), (1.9, 1.6, 0.9))],  # for a corner, or with its taps
@@ -58,6 +59,7 @@ _DEVIATIONS_IN_A_RANGE = 3.0
 _SIDE_SPREAD = np.array([0.16, 0.16, 0.07])
 _SURE_AT_BEST = 0.06  # of the log of a scale: a piece's sides are large or small together
 _DOUBT_AS_ODDS = 8.0  # the log of the odds against a sense, for each unit of its doubt
+_RARITY = 0.4  # how much of an unusual form's doubt counts there
 _LOG_SCALES = np.linspace(-1.5, 1.5, 101)  # around the one that matches the longest sides
 
 
@@ -111,7 +113,7 @@ def estimate_scale(senses: tuple[Sense, ...], size: Size) -> Estimate:
     """The metres in a unit that a piece of this size suggests. Each sense and form counts as far as it suits."""
     forms = [_forms(sense.category.name) for sense in senses]
     low, high = (np.log(np.concatenate([form[end] for form in forms]) + SLACK) for end in (0, 1))
-    doubts = np.concatenate([form[2] + sense.doubt for form, sense in zip(forms, senses, strict=True)])
+    doubts = np.concatenate([form[2] * _RARITY + sense.doubt for form, sense in zip(forms, senses, strict=True)])
     usual, spread = (low + high) / 2, np.hypot((high - low) / _DEVIATIONS_IN_A_RANGE, _SIDE_SPREAD)
 
     log_scales = usual[0].max() - math.log(max(size)) + _LOG_SCALES
