@@ -28,7 +28,8 @@ def models_in(shapes: list[Shape], stem: str, folder: str) -> list[Model]:
     """The named pieces of furniture in a file, or else the whole file, which its own name then describes."""
     file, everything = meaning_of((stem,)), [shape.key for shape in shapes]
     pieces = [] if file and not file.senses else _standing_alone(find_things(shapes))
-    is_a_pack = not file.senses or file.several or file.senses[0].doubt == AMBIGUOUS  # such as 'kitchen'
+    is_a_kitchen = file.likely == {"kitchen_unit"} and file.senses[0].doubt == AMBIGUOUS
+    is_a_pack = not file.senses or file.several or is_a_kitchen
     if len(pieces) > 1 and is_a_pack:
         return [Model(piece.root.key, piece.root.names, _keys(piece)) for piece in pieces]
     if len(pieces) != 1 or catalogued((stem,)):

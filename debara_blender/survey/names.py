@@ -112,6 +112,17 @@ def _nouns() -> dict[str, _Noun]:
     return {"".join(noun.words): noun for noun in nouns}
 
 
+def _phrases_by_first_word() -> dict[str, list[_Noun]]:
+    """Without 'round table', which says no more than 'table' and would outweigh the lamp of 'lampRoundTable'."""
+    phrases = defaultdict(list)
+    for noun in _NOUNS.values():
+        head = _NOUNS.get(noun.words[-1])
+        says_no_more = noun.words[0] in _QUALITIES and head and head.senses and head.senses == noun.senses
+        if len(noun.words) > 1 and not says_no_more:
+            phrases[noun.words[0]].append(noun)
+    return phrases
+
+
 def _doubted(senses: tuple[Sense, ...], doubt: float) -> tuple[Sense, ...]:
     return tuple(Sense(sense.category, sense.doubt + doubt) for sense in senses)
 
@@ -119,10 +130,7 @@ def _doubted(senses: tuple[Sense, ...], doubt: float) -> tuple[Sense, ...]:
 _NOUNS = _nouns()
 _KNOWN = {*_NOUNS, *(word for noun in _NOUNS.values() for word in noun.words), *_QUALITIES, *_LINKS, *_OF, *_SEVERAL}
 _KNOWN |= {*_BARE}
-_PHRASES_WITH: dict[str, list[_Noun]] = defaultdict(list)
-for _noun in _NOUNS.values():
-    if len(_noun.words) > 1:
-        _PHRASES_WITH[_noun.words[0]].append(_noun)
+_PHRASES_WITH = _phrases_by_first_word()
 # German's plurals would make a 'plane' of a 'plan', so only its own nouns take them.
 _GERMAN_ENDINGS = ("stuhl", "tisch", "bett", "schrank", "regal", "lampe", "leuchte", "tur", "tuer", "pflanze", "wand")
 # These end too many words to be taken for the last half of an unknown one: 'portable', 'eggplant', 'Armatur'.

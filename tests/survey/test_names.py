@@ -26,6 +26,7 @@ def test_every_name_of_the_catalogue_means_its_category():
         ("pictureframe", "picture"),
         ("dustbin", "bin"),
         ("oakchairs", "dining_chair"),
+        ("lampRoundTable", "table_lamp"),
         ("lamp_table", "table_lamp"),
         ("Bed_Side_Table", "nightstand"),
         ("Table with lamp", "dining_table"),
