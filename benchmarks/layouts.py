@@ -13,16 +13,17 @@ from statistics import fmean, median
 import numpy as np
 import shapely
 
+from debara_blender.catalogue.lists import propose_list, stands_on_floor
+from debara_blender.catalogue.room_types import CORPUS_TYPES
 from debara_blender.engine.engine import Engine
 from debara_blender.evaluation.paper import distance_moved, shaken
 from debara_blender.evaluation.plots import SHEET, draw_sheet
 from debara_blender.evaluation.soundness import raw_sample, settled_sample
-from debara_blender.layout.boxes import Boxes, level, penetration
-from debara_blender.layout.lists import propose_list, stands_on_floor
-from debara_blender.layout.plan import Plan
-from debara_blender.layout.room import ROOM_TYPES, Answer, Opening, Piece, Room
+from debara_blender.geometry.boxes import Boxes, level, penetration
+from debara_blender.geometry.plan import Plan
+from debara_blender.layout.room import Answer, Opening, Piece, Room
 from debara_blender.layout.roomfile import parse_room, read_records, room_record
-from debara_blender.layout.roster import Roster
+from debara_blender.rules.base.roster import Roster
 from debara_blender.training.corpus.plans import make_plan
 from samples.modelling import leave
 
@@ -190,7 +191,7 @@ class Bench:
 
     def sheets(self, folder: Path) -> None:
         """Generated plans, so that the pictures are free to show."""
-        for number, room_type in enumerate(ROOM_TYPES):
+        for number, room_type in enumerate(CORPUS_TYPES):
             plans = [
                 make_plan(room_type, np.random.default_rng([10**9, number, index]), turned=False)
                 for index in range(SHEET)

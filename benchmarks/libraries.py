@@ -21,7 +21,7 @@ import debara_blender
 from debara_blender.blender import rooms
 from debara_blender.blender.gather import gather, mesh_arrays
 from debara_blender.blender.library import library_of, mesh_of
-from debara_blender.layout.catalogue import BEDS, SEATS
+from debara_blender.catalogue.categories import BEDS, SEATS
 from debara_blender.layout.room import Room
 from debara_blender.library.index import Asset
 from samples.modelling import add_room, leave

@@ -17,8 +17,8 @@ from mathutils import Matrix
 import debara_blender
 from debara_blender.blender import rooms, stored
 from debara_blender.blender.gather import gather
+from debara_blender.catalogue.categories import BEDS, SEATS
 from debara_blender.evaluation.plots import draw_sheet
-from debara_blender.layout.catalogue import BEDS, SEATS
 from debara_blender.layout.room import Opening, Room
 from debara_blender.survey.building import forget_buildings
 from samples.modelling import add_room, leave

@@ -18,8 +18,8 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from debara_blender.arrangement.habits import Style
 from debara_blender.engine.engine import Engine
-from debara_blender.layout.habits import Style
 from debara_blender.layout.room import Opening, Piece, Room
 from debara_blender.layout.roomfile import parse_room, read_records, room_record, write_records
 from debara_blender.training.corpus.rooms import make_room

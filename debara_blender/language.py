@@ -12,9 +12,9 @@ from http.client import HTTPException
 from typing import Any
 from urllib.parse import urlsplit
 
+from .catalogue.categories import CATALOGUE
 from .child import Parent
 from .errors import DebaraError
-from .layout.catalogue import CATALOGUE
 from .layout.words import parse_brief
 
 LISTS = 4

@@ -3,7 +3,7 @@
 from bpy.types import ID, Material, Object
 from mathutils import Matrix
 
-from ..layout.catalogue import find_category
+from ..catalogue.categories import find_category
 from ..survey.names import words_of
 from ..survey.shapes import Role, Shape
 from .posing import world_matrix

@@ -8,10 +8,10 @@ import bpy
 import shapely
 from bpy.types import Collection, Context, Object
 
+from ..catalogue.room_types import guess_room_type
 from ..errors import DebaraError
+from ..geometry.plan import DOOR_HEIGHT
 from ..layout import roomfile
-from ..layout.lists import guess_room_type
-from ..layout.plan import DOOR_HEIGHT
 from ..layout.room import Hold, Opening, Room
 from ..survey.shapes import Role
 from . import ownership, rooms, selection, stored

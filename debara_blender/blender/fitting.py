@@ -8,14 +8,14 @@ from dataclasses import replace
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ..layout.audit import BY_EYE
-from ..layout.boxes import Array, Boxes
-from ..layout.checks import Checker
-from ..layout.faults import HARD, Fault
-from ..layout.groups import leaders
-from ..layout.plan import Plan, box_of
+from ..arrangement.audit import BY_EYE
+from ..arrangement.checks import Checker
+from ..arrangement.groups import leaders
+from ..geometry.boxes import Array, Boxes
+from ..geometry.plan import Plan, box_of
 from ..layout.room import Answer, Piece, Room
-from ..layout.roster import Roster
+from ..rules.base.faults import HARD, Fault
+from ..rules.base.roster import Roster
 from ..survey.contents import Found, piece_in
 from . import styles
 from .client import worker

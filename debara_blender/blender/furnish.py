@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from bpy.types import Collection, Context, Object
 
+from ..catalogue.categories import CATALOGUE, find_category
 from ..errors import DebaraError
-from ..layout.catalogue import CATALOGUE, find_category
 from ..layout.room import VARIATIONS, Answer, Piece, Room
 from ..survey.contents import Found
 from . import styles, variations

@@ -10,7 +10,7 @@ import numpy as np
 from bpy.types import Collection, Context, Object
 
 from ..errors import DebaraError
-from ..layout.boxes import Array
+from ..geometry.boxes import Array
 from ..survey.names import named_opening
 from ..survey.shapes import Shape
 from . import journal

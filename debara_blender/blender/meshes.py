@@ -10,7 +10,7 @@ import numpy as np
 from bpy.app.handlers import persistent
 from bpy.types import Collection, Depsgraph, Material, Mesh, Object, Scene
 
-from ..layout.boxes import Array
+from ..geometry.boxes import Array
 
 CUBE = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
 _MAKES_MESHES = {"CURVE", "SURFACE", "FONT", "META"}  # these arrive as instances of a mesh

@@ -7,8 +7,8 @@ import gpu
 import numpy as np
 from gpu_extras.batch import batch_for_shader
 
-from ..layout.boxes import Array, Boxes
-from ..layout.plan import Plan
+from ..geometry.boxes import Array, Boxes
+from ..geometry.plan import Plan
 from . import stored
 
 Colour = tuple[float, float, float, float]

@@ -4,8 +4,8 @@ from typing import Any
 
 from bpy.types import Collection, Context, Menu, Panel, UILayout, UIList
 
+from ..catalogue.categories import CATALOGUE
 from ..errors import DebaraError
-from ..layout.catalogue import CATALOGUE
 from ..survey.shapes import Role
 from . import examples, library, live, presets, stored, styles, variations
 from .background import TASKS

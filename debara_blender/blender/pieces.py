@@ -8,10 +8,11 @@ import bpy
 import numpy as np
 from bpy.types import Collection, Mesh, Object, Scene
 
+from ..arrangement.groups import resized
+from ..catalogue.categories import CATALOGUE
+from ..catalogue.traits import Size
 from ..furniture.models import built_in, proxy_box
-from ..layout.catalogue import CATALOGUE, Size
-from ..layout.groups import resized
-from ..layout.plan import Plan
+from ..geometry.plan import Plan
 from ..layout.room import Piece
 from ..library.index import Asset
 from . import journal, ownership

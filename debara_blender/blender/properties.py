@@ -16,9 +16,9 @@ from bpy.props import (
 )
 from bpy.types import Collection, Context, Object, PropertyGroup, Scene
 
+from ..catalogue.categories import CATALOGUE
+from ..catalogue.room_types import ROOM_TYPES
 from ..furniture.palettes import PALETTES
-from ..layout.catalogue import CATALOGUE
-from ..layout.room import ROOM_TYPES
 
 FORMAT_VERSION = 1
 MOST_OF_A_KIND = 60

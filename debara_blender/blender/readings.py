@@ -9,15 +9,15 @@ import shapely
 from bpy.types import Collection, Context, Object
 from mathutils import Vector
 
+from ..arrangement.audit import BY_EYE, Finding, audit
+from ..catalogue.traits import Mount
 from ..errors import DebaraError
-from ..layout.audit import BY_EYE, Finding, audit
-from ..layout.boxes import Boxes
-from ..layout.catalogue import Mount
-from ..layout.faults import COMPLAINTS, Fault
-from ..layout.plan import box_of
+from ..geometry.boxes import Boxes
+from ..geometry.plan import box_of
+from ..geometry.zones import without
 from ..layout.room import Room
 from ..layout.roomfile import room_record
-from ..layout.zones import without
+from ..rules.base.faults import COMPLAINTS, Fault
 from ..survey.contents import Found
 from ..survey.survey import Reading
 from . import journal, migration, ownership, sharing

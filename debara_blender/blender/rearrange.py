@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 from bpy.types import Context, Object
 
+from ..catalogue.lists import stands_on_floor
 from ..errors import DebaraError
-from ..layout.boxes import Boxes
-from ..layout.lists import stands_on_floor
+from ..geometry.boxes import Boxes
 from ..layout.room import Hold, Piece
 from ..survey.contents import Found, piece_in
 from ..survey.measure import box_along

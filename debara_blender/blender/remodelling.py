@@ -6,9 +6,9 @@ from dataclasses import replace
 from bpy.types import Context, Object
 from mathutils import Matrix
 
+from ..arrangement.groups import resized
 from ..errors import DebaraError
-from ..layout.groups import resized
-from ..layout.plan import Plan
+from ..geometry.plan import Plan
 from ..layout.room import Piece
 from ..survey.contents import Found
 from . import journal, ownership, rooms

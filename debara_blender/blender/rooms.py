@@ -10,9 +10,9 @@ import shapely
 from bpy.types import Collection, Context, Object
 from mathutils import Vector
 
+from ..catalogue.room_types import guess_room_type
 from ..errors import DebaraError
-from ..layout.boxes import Array
-from ..layout.lists import guess_room_type
+from ..geometry.boxes import Array
 from ..layout.roomfile import parse_room, room_record
 from ..survey.items import Item
 from ..survey.spaces import Space

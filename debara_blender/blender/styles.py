@@ -10,10 +10,10 @@ from pathlib import Path
 import bpy
 from bpy.types import Collection
 
+from ..catalogue.categories import CATALOGUE
 from ..child import Message
 from ..errors import DebaraError
 from ..files import replacing, require_writable
-from ..layout.catalogue import CATALOGUE
 from ..layout.room import Piece, Room
 from . import examples
 from .background import Progress

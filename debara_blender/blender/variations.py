@@ -16,11 +16,11 @@ from bpy.types import Collection, Context, Object
 from mathutils import Matrix
 
 from ..errors import DebaraError
-from ..layout.boxes import Array
-from ..layout.faults import HARD
-from ..layout.plan import Plan, box_of
+from ..geometry.boxes import Array
+from ..geometry.plan import Plan, box_of
 from ..layout.room import Piece
 from ..layout.roomfile import parse_piece, piece_record
+from ..rules.base.faults import HARD
 from ..survey.contents import Found
 from . import ownership, rooms
 from .fitting import Fitter, carried, move_between, moved, new_faults

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from ..catalogue.room_types import CORPUS_TYPES
 from ..errors import DebaraError
-from ..layout.room import ROOM_TYPES
 from .furnishing import furnish
 from .learning import corpus, evaluate, train
 from .terminal import BAD_INPUT, INTERRUPTED
@@ -57,7 +57,7 @@ def _parser() -> _Parser:
 
     sub = command("corpus", corpus, "make furnished rooms to train on", reads=False, writes="a .jsonl file")
     sub.add_argument("--count", type=_whole_number, required=True)
-    sub.add_argument("--room-type", choices=ROOM_TYPES)
+    sub.add_argument("--room-type", choices=CORPUS_TYPES)
 
     sub = command("train", train, "train or fine-tune on a file or a folder of rooms", writes="the model")
     length = sub.add_mutually_exclusive_group(required=True)

@@ -11,18 +11,19 @@ from typing import Concatenate, ParamSpec
 import numpy as np
 import torch
 
+from ..catalogue.categories import find_category
+from ..catalogue.lists import missing_from, propose_list
+from ..catalogue.room_types import guess_room_type
 from ..errors import DebaraError
-from ..layout.boxes import Array
-from ..layout.catalogue import find_category
-from ..layout.lists import guess_room_type, missing_from, propose_list
-from ..layout.plan import Plan
+from ..geometry.boxes import Array
+from ..geometry.plan import Plan
 from ..layout.room import VARIATIONS, Answer, Piece, Room
-from ..layout.roster import Roster
 from ..model.denoiser import Denoiser
 from ..model.device import CPU, GpuError, blaming_the_gpu, pick_device
 from ..model.replay import denoiser_for_device, forget_graphs
 from ..model.sampler import SIGMA_MAX
 from ..model.storage import load_model
+from ..rules.base.roster import Roster
 from .prior import Prior
 from .search import ROUNDS, STEPS, Candidate, Search, batch_size
 from .shortfall import excuse, orphaned, worth_trying
@@ -172,8 +173,8 @@ class _Job:
         room_type = self.room.room_type or guess_room_type(piece.category for piece in self.room.pieces)
         if room_type is None:
             raise DebaraError("Give a 'room_type', or list the 'objects' to place")
-        area = self.plan.living_area
-        return self.choose_among([propose_list(room_type, area, self.rng, fullness) for fullness in FULLNESS])
+        area, width = self.plan.living_area, self.plan.width
+        return self.choose_among([propose_list(room_type, area, self.rng, fullness, width) for fullness in FULLNESS])
 
     def choose_among(self, lists: Sequence[Sequence[str]]) -> Answer:
         """Furnish the room from each list, and go on with the one that scores best. What does not fit just goes."""

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from ..layout.boxes import ATTRIBUTES, POSITION, ROTATION, SIZE, Array, Boxes
-from ..layout.plan import Plan
-from ..layout.roster import Roster
+from ..geometry.boxes import ATTRIBUTES, POSITION, ROTATION, SIZE, Array, Boxes
+from ..geometry.plan import Plan
 from ..model.condition import Condition, encode_plan
 from ..model.denoiser import MEAN, Denoiser
 from ..model.sampler import SIGMA_MAX, Denoise, sample
 from ..model.self_score import self_scores
+from ..rules.base.roster import Roster
 
 SCORE_TRIALS = 3
 

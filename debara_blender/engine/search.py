@@ -8,17 +8,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..layout.boxes import Array, Boxes
-from ..layout.catalogue import MAIN
-from ..layout.checks import Checker
-from ..layout.faults import HARD, Fault
-from ..layout.groups import drawn_inside
-from ..layout.plan import Plan
+from ..arrangement.checks import Checker
+from ..arrangement.groups import drawn_inside
+from ..arrangement.settle import settle
+from ..arrangement.taste import blemishes
+from ..catalogue.traits import MAIN
+from ..geometry.boxes import Array, Boxes
+from ..geometry.plan import Plan
 from ..layout.room import VARIATIONS, Hold
-from ..layout.roster import Roster
-from ..layout.settle import settle
-from ..layout.taste import blemishes
 from ..model.sampler import SIGMA_MAX
+from ..rules.base.faults import HARD, Fault
+from ..rules.base.roster import Roster
 from .prior import Prior, Start
 from .shortfall import orphaned
 

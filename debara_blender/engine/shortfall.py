@@ -3,11 +3,11 @@
 import numpy as np
 import shapely
 
-from ..layout.boxes import Array
-from ..layout.faults import Fault
-from ..layout.lists import stands_on_floor
-from ..layout.plan import Plan
-from ..layout.roster import Roster
+from ..catalogue.lists import stands_on_floor
+from ..geometry.boxes import Array
+from ..geometry.plan import Plan
+from ..rules.base.faults import Fault
+from ..rules.base.roster import Roster
 
 FULL = 0.66  # of the floor: no room that is covered further can be walked through
 

@@ -14,7 +14,7 @@ import shapely
 from numpy.random import Generator
 
 from ..engine.engine import TIDY, TIDY_SIGMA, Engine
-from ..layout.plan import Plan
+from ..geometry.plan import Plan
 from ..layout.room import Piece, Room
 from .soundness import out_of_bounds, raw_sample
 

@@ -9,9 +9,10 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..catalogue.categories import CATALOGUE
+from ..catalogue.traits import Mount
 from ..files import replacing
-from ..layout.boxes import Boxes
-from ..layout.catalogue import CATALOGUE, Mount
+from ..geometry.boxes import Boxes
 from ..layout.room import Piece, Room
 
 SHEET = 24  # rooms; more are too small to judge

@@ -6,9 +6,10 @@ import numpy as np
 import shapely
 from PIL import Image, ImageDraw
 
-from ..layout.boxes import Array, as_complex
-from ..layout.catalogue import CATALOGUE, Mount
-from ..layout.plan import Plan
+from ..catalogue.categories import CATALOGUE
+from ..catalogue.traits import Mount
+from ..geometry.boxes import Array, as_complex
+from ..geometry.plan import Plan
 from ..layout.room import Room
 
 SIDE = 168  # pixels

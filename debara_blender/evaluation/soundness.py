@@ -10,11 +10,11 @@ import shapely
 from ..engine.engine import MAX_TO_PLACE, Engine
 from ..engine.search import STEPS, Search
 from ..errors import DebaraError
-from ..layout.faults import HARD
-from ..layout.plan import Plan
+from ..geometry.plan import Plan
 from ..layout.room import Room
-from ..layout.roster import Roster
 from ..model.sampler import SIGMA_MAX
+from ..rules.base.faults import HARD
+from ..rules.base.roster import Roster
 
 THINNEST = 0.01  # a raw size can be negative
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from ..layout.catalogue import Size
+from ..catalogue.traits import Size
 from .parts import Model, Span, about, divided
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..layout.boxes import Array
-from ..layout.catalogue import Size
+from ..catalogue.traits import Size
+from ..geometry.boxes import Array
 
 Span = tuple[float, float]
 _QUADRANTS = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])

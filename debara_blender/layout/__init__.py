@@ -1,1 +1,1 @@
-"""Rooms and their geometry, in numpy and shapely."""
+"""A room as data: its pieces, its file, and the words that ask for furniture."""

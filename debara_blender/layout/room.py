@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
+from ..catalogue.categories import CATALOGUE
+from ..catalogue.traits import Category, Size
 from ..errors import DebaraError
-from .catalogue import CATALOGUE, Category, Size
 
 Point = tuple[float, float]
 Ring = tuple[Point, ...]
 Ceiling = tuple[tuple[float, float, float], ...]  # the corners of a flat or sloping plane, with their heights
 
-ROOM_TYPES = ("bedroom", "kids_room", "living_room", "dining_room", "living_dining", "office", "studio", "bathroom")
 DEFAULT_SILL = 0.9
 VARIATIONS = 8  # the most layouts that one click offers
 

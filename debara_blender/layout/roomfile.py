@@ -8,10 +8,11 @@ from typing import Any
 
 import shapely
 
+from ..catalogue.categories import find_category, name_key
+from ..catalogue.room_types import ROOM_TYPES
 from ..errors import DebaraError
 from ..files import replacing, require_writable
-from .catalogue import find_category, name_key
-from .room import DEFAULT_SILL, ROOM_TYPES, Answer, Ceiling, Hold, Opening, Piece, Point, Ring, Room
+from .room import DEFAULT_SILL, Answer, Ceiling, Hold, Opening, Piece, Point, Ring, Room
 
 Record = dict[str, Any]
 

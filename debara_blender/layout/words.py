@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from .catalogue import BY_NAME_KEY, CATALOGUE, Category, name_key
+from ..catalogue.categories import BY_NAME_KEY, CATALOGUE, name_key
+from ..catalogue.traits import Category
 
 _NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _COUNTS = {word: value for value, word in enumerate(_NUMBERS)} | {"without": 0, "pair": 2, "couple": 2, "dozen": 12}

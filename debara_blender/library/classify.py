@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..layout.boxes import Array
+from ..geometry.boxes import Array
 from ..survey.names import AMBIGUOUS, Sense, meaning_of
 from ..survey.sizes import TOLERANCE, Estimate, best_fit, estimate_scale, scaled
 from .index import Asset

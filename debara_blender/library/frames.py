@@ -1,7 +1,8 @@
 """What stored corrections count their turns from. A change here would turn the models that artists have corrected."""
 
-from ..layout.boxes import Boxes
-from ..layout.catalogue import CATALOGUE, Category
+from ..catalogue.categories import CATALOGUE
+from ..catalogue.traits import Category
+from ..geometry.boxes import Boxes
 from ..survey.measure import face_front, measure
 from ..survey.names import words_of
 from ..survey.shapes import Shape

@@ -8,8 +8,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from ..catalogue.categories import CATALOGUE
+from ..catalogue.traits import Size
 from ..files import write_json
-from ..layout.catalogue import CATALOGUE, Size
 
 VERSION = 1  # of an index; a library with one of another version is empty until it is indexed again
 READER_VERSION = 2  # of what is noted of each file; Index Library reads a file again after a change

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..layout.boxes import Array
+from ..geometry.boxes import Array
 from ..survey.grouping import Neighbours, are_stacked, around, share_within
 from ..survey.names import AMBIGUOUS, meaning_of
 from ..survey.shapes import Shape

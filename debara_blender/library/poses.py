@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from ..layout.boxes import Array
-from ..layout.catalogue import Mount, Size
+from ..catalogue.traits import Mount, Size
+from ..geometry.boxes import Array
 from ..survey.measure import box_along, front_evidence, measure, size_of
 from ..survey.names import Sense, meaning_of
 from ..survey.shapes import Shape

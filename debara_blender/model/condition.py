@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..layout.boxes import ATTRIBUTES, Array, Boxes, cast
-from ..layout.plan import Plan, walls_of
+from ..geometry.boxes import ATTRIBUTES, Array, Boxes, cast
+from ..geometry.plan import Plan, walls_of
 
 PADDING, NO_CATEGORY, FIRST_CATEGORY = 0, 1, 2  # category numbers
 WALL, DOOR, WINDOW, OPEN_SPOT = 1, 2, 3, 4  # kinds of plan token; 0 is padding

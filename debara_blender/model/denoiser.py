@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from ..arrangement.habits import Style
 from ..errors import DebaraError
-from ..layout.boxes import ATTRIBUTES
-from ..layout.habits import Style
+from ..geometry.boxes import ATTRIBUTES
 from .condition import FIRST_CATEGORY, KIND, Condition
 from .geometry import pair_features, quarter_frames, turned
 from .network import Config, NoiseEncoder, PieceEncoder, PlanEncoder, Stage

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from ..layout.boxes import ATTRIBUTES
+from ..geometry.boxes import ATTRIBUTES
 from .condition import FIRST_CATEGORY, KIND, OPEN_SPOT, SURROUNDINGS, TOKEN_WIDTH, Condition
 from .geometry import PAIR_FEATURES
 

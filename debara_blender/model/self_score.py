@@ -5,7 +5,7 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from ..layout.boxes import SIZE
+from ..geometry.boxes import SIZE
 from .condition import Condition
 from .objective import chamfer
 from .sampler import Denoise

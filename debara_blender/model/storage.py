@@ -9,10 +9,10 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
+from ..arrangement.habits import Habit, Style
 from ..errors import DebaraError
 from ..files import replacing
-from ..layout.faults import Fault
-from ..layout.habits import Habit, Style
+from ..rules.base.faults import Fault
 from .denoiser import Denoiser
 from .network import Config
 

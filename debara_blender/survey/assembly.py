@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..layout.boxes import Array
-from ..layout.catalogue import CATALOGUE, Category, Mount
+from ..catalogue.categories import CATALOGUE
+from ..catalogue.traits import Category, Mount
+from ..geometry.boxes import Array
 from .grouping import Neighbours, are_stacked, share_within
 from .item import LARGEST_PIECE, Item
 from .measure import size_of

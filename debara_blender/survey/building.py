@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from ..layout.boxes import Array, Boxes
+from ..geometry.boxes import Array, Boxes
 from ..layout.room import Piece
 from .contents import MOST_OBSTACLES, piece_in
 from .openings import Elevations, Gap

@@ -7,9 +7,9 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from ..layout.boxes import Boxes, penetration
-from ..layout.catalogue import Mount
-from ..layout.plan import walls_of
+from ..catalogue.traits import Mount
+from ..geometry.boxes import Boxes, penetration
+from ..geometry.plan import walls_of
 from ..layout.room import Piece
 from .items import Item
 from .measure import box_along, face_front

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..layout.boxes import Array, Boxes
+from ..geometry.boxes import Array, Boxes
 from .soup import Soup
 
 GRAZE = 0.004  # metres; a box that reaches no deeper only touches

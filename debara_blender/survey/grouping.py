@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 import shapely
 
-from ..layout.boxes import Array
+from ..geometry.boxes import Array
 from .shapes import Role, Shape
 
 T = TypeVar("T")

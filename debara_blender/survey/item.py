@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..layout.boxes import Array, Boxes
-from ..layout.catalogue import Category
+from ..catalogue.traits import Category
+from ..geometry.boxes import Array, Boxes
 from .measure import measure
 from .names import Meaning
 from .shapes import Role, Shape, bounds_of

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from ..layout.catalogue import CATALOGUE
+from ..catalogue.categories import CATALOGUE
 from .assembly import with_kitchens_fitted, with_loose_parts_joined
 from .grouping import Neighbours, are_stacked, fold_upwards, has_geometry
 from .item import LARGEST_PIECE, Item

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ..layout.boxes import Array, Boxes
-from ..layout.catalogue import BEDS, SEATS, Category, Size, Stance
+from ..catalogue.categories import BEDS, SEATS
+from ..catalogue.traits import Category, Size, Stance
+from ..geometry.boxes import Array, Boxes
 from .shapes import Shape
 
 _COMPASS = np.exp(1j * np.linspace(0, 2 * np.pi, 48, endpoint=False))

@@ -8,7 +8,8 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..layout.catalogue import CATALOGUE, Category, Mount
+from ..catalogue.categories import CATALOGUE
+from ..catalogue.traits import Category, Mount
 from . import vocabulary
 from .shapes import Role
 

@@ -7,8 +7,8 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from ..layout.boxes import Array, Boxes, as_xy
-from ..layout.plan import walls_of
+from ..geometry.boxes import Array, Boxes, as_xy
+from ..geometry.plan import walls_of
 from ..layout.room import Opening
 from .items import Item
 from .shapes import Role

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..layout.boxes import Array
+from ..geometry.boxes import Array
 
 
 class Role(Enum):

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..layout.boxes import Array
-from ..layout.catalogue import CATALOGUE, Category, Size
+from ..catalogue.categories import CATALOGUE
+from ..catalogue.traits import Category, Size
+from ..geometry.boxes import Array
 from .names import Sense
 
 TOLERANCE = 1.95  # how many times smaller or larger than its range a piece may be

@@ -4,8 +4,8 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ..layout.boxes import Array, as_lines, as_xy
-from ..layout.plan import mended
+from ..geometry.boxes import Array, as_lines, as_xy
+from ..geometry.plan import mended
 from .shapes import Shape
 
 

@@ -8,7 +8,7 @@ import shapely
 from shapely import Polygon
 
 from ..errors import DebaraError
-from ..layout.boxes import Array
+from ..geometry.boxes import Array
 from ..layout.room import Ring, Room
 from ..layout.roomfile import MAX_CORNERS
 from .building import building_of

@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..layout.boxes import Array
-from ..layout.catalogue import CATALOGUE, Size
+from ..catalogue.categories import CATALOGUE
+from ..catalogue.traits import Size
+from ..geometry.boxes import Array
 from .grouping import Neighbours, are_stacked, around, fold_upwards, has_geometry
 from .measure import measure, size_of
 from .names import Meaning, Sense, meaning_of

@@ -5,8 +5,8 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from ..layout.boxes import Array, Boxes, as_complex
-from ..layout.plan import walls_of
+from ..geometry.boxes import Array, Boxes, as_complex
+from ..geometry.plan import walls_of
 from .contents import HEAD_HEIGHT, SKIRTING
 from .measure import box_along, tightest_axis
 from .soup import Soup

@@ -5,8 +5,8 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from ..layout.boxes import Array, Boxes, as_lines, as_xy
-from ..layout.plan import mended, simplified, walls_of
+from ..geometry.boxes import Array, Boxes, as_lines, as_xy
+from ..geometry.plan import mended, simplified, walls_of
 from .soup import Soup
 
 SKIN = 0.04  # walls are grown by this, which gives paper-thin ones a body and closes cracks

@@ -8,8 +8,8 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
-from ..layout.boxes import ATTRIBUTES, POSITION, ROTATION, SIZE, Array
-from ..layout.plan import Plan
+from ..geometry.boxes import ATTRIBUTES, POSITION, ROTATION, SIZE, Array
+from ..geometry.plan import Plan
 from ..layout.room import Room
 from ..model.condition import FAN, Condition, encode_plan
 from ..model.denoiser import Denoiser

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from ..layout.habits import find_style
-from ..layout.lists import guess_room_type
+from ..arrangement.habits import find_style
+from ..catalogue.room_types import guess_room_type
 from ..layout.room import Room
 from ..model.denoiser import Denoiser
 from .corpus.rooms import make_room

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import torch
 
+from ..catalogue.categories import CATALOGUE
 from ..errors import DebaraError
 from ..files import replacing
-from ..layout.catalogue import CATALOGUE
 from ..model.denoiser import Denoiser
 from ..model.device import CPU, blaming_the_gpu
 from ..model.network import Config

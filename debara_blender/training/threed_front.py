@@ -14,10 +14,10 @@ from pathlib import Path
 import numpy as np
 import shapely
 
+from ..catalogue.categories import find_category
 from ..errors import DebaraError
-from ..layout.boxes import Array
-from ..layout.catalogue import find_category
-from ..layout.plan import DEFAULT_HEIGHT, simplified
+from ..geometry.boxes import Array
+from ..geometry.plan import DEFAULT_HEIGHT, simplified
 from ..layout.roomfile import Record
 
 STATISTICS = "dataset_stats.txt"

@@ -6,9 +6,9 @@ import numpy as np
 import shapely
 from numpy.random import Generator
 
-from ..layout.boxes import Array, Boxes
-from ..layout.catalogue import MAIN, MINOR
-from ..layout.plan import Plan
+from ..catalogue.traits import MAIN, MINOR
+from ..geometry.boxes import Array, Boxes
+from ..geometry.plan import Plan
 from ..layout.room import Opening, Room
 
 KEPT = 0.8  # the share of lesser pieces that stay

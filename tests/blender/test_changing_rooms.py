@@ -11,7 +11,7 @@ from support import BOX, assert_usable, footprint
 
 from debara_blender.blender import stored
 from debara_blender.blender.pieces import stand_ins
-from debara_blender.layout.catalogue import CATALOGUE
+from debara_blender.catalogue.categories import CATALOGUE
 from debara_blender.layout.room import Piece
 from samples.modelling import add_box, add_mesh, add_room, prism
 

@@ -10,7 +10,7 @@ from mathutils import Matrix, Vector
 from scene_support import exported, ops
 from shapely import LineString
 
-from debara_blender.layout.room import ROOM_TYPES
+from debara_blender.catalogue.room_types import CORPUS_TYPES
 from debara_blender.training.corpus.plans import make_plan
 from samples.modelling import HEAD, add_mesh, add_room, fence, floor_of, prism, reveal, sheet, solid_walls, thin_walls
 
@@ -117,7 +117,7 @@ STYLES = [
 def random_plan(rng):
     """Openings keep a little wall between them and from corners, and a window has a sill."""
     while True:
-        room = make_plan(str(rng.choice(ROOM_TYPES)), rng)
+        room = make_plan(str(rng.choice(list(CORPUS_TYPES))), rng)
         lines = [LineString([o.start, o.end]) for o in (*room.doors, *room.windows)]
         corners = shapely.MultiPoint(room.floor)
         apart = all(a.distance(b) > 0.1 for i, a in enumerate(lines) for b in lines[:i])

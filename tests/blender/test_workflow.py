@@ -11,8 +11,8 @@ from scene_support import active, exported, named, ops, pose, select, snapshot, 
 from support import BOX, L_FLOOR, assert_usable
 
 from debara_blender.blender import overlay, stored
+from debara_blender.catalogue.categories import CATALOGUE
 from debara_blender.furniture.models import built_in, proxy_box
-from debara_blender.layout.catalogue import CATALOGUE
 from samples.demo import add_flat
 from samples.modelling import add_box, add_room
 

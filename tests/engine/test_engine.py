@@ -7,9 +7,10 @@ import shapely
 import torch
 from support import BEDROOM, BOX, L_FLOOR, assert_usable, footprint
 
+from debara_blender.catalogue.lists import stands_on_floor
+from debara_blender.catalogue.room_types import CORPUS_TYPES
 from debara_blender.engine.engine import Engine
-from debara_blender.layout.lists import stands_on_floor
-from debara_blender.layout.room import ROOM_TYPES, Hold, Piece, Room
+from debara_blender.layout.room import Hold, Piece, Room
 from debara_blender.training.corpus.plans import make_plan
 
 ROOM = replace(BOX, pieces=BEDROOM)
@@ -19,7 +20,7 @@ def mean_move(before, after):
     return np.mean([math.dist(a.position, b.position) for a, b in zip(before, after, strict=True)])
 
 
-@pytest.mark.parametrize("room_type", ROOM_TYPES)
+@pytest.mark.parametrize("room_type", CORPUS_TYPES)
 @pytest.mark.parametrize("seed", range(2))
 def test_every_type_of_room_gets_a_list_and_a_usable_layout(engine, room_type, seed):
     room = make_plan(room_type, np.random.default_rng([41, seed]))

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from support import BEDROOM, BOX, assert_usable, footprint
 
+from debara_blender.arrangement.habits import Habit, Style, find_style
 from debara_blender.engine.engine import Engine
-from debara_blender.layout.habits import Habit, Style, find_style
 from debara_blender.layout.room import Opening, Piece, Room
 from debara_blender.model.network import Config
 from debara_blender.model.storage import load_model, save_model

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import shapely
 
-from debara_blender.layout.boxes import Boxes, as_xy, cast, escapes, penetration
-from debara_blender.layout.plan import Plan, walls_of
+from debara_blender.geometry.boxes import Boxes, as_xy, cast, escapes, penetration
+from debara_blender.geometry.plan import Plan, walls_of
 from debara_blender.training.corpus.plans import make_plan
 from debara_blender.training.corpus.rooms import make_room
 

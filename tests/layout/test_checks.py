@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from support import BOX
 
-from debara_blender.layout.checks import Checker
-from debara_blender.layout.faults import HARD, Fault
-from debara_blender.layout.plan import Plan
+from debara_blender.arrangement.checks import Checker
+from debara_blender.arrangement.settle import MAX_SHIFT, MAX_TURN, settle
+from debara_blender.geometry.plan import Plan
 from debara_blender.layout.room import Opening, Piece
-from debara_blender.layout.roster import Roster
-from debara_blender.layout.settle import MAX_SHIFT, MAX_TURN, settle
+from debara_blender.rules.base.faults import HARD, Fault
+from debara_blender.rules.base.roster import Roster
 from debara_blender.training.corpus.rooms import make_room
 
 BED = Piece("double_bed", (1.6, 2, 1), (2.5, 3, 0))

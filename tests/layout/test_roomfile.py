@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from debara_blender.catalogue.categories import CATALOGUE, find_category, name_key
 from debara_blender.errors import DebaraError
-from debara_blender.layout.catalogue import CATALOGUE, find_category, name_key
 from debara_blender.layout.roomfile import parse_room, read_records, room_record, write_records
 from debara_blender.training.corpus.rooms import make_room
 

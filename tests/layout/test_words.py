@@ -1,6 +1,6 @@
 import pytest
 
-from debara_blender.layout.catalogue import CATALOGUE
+from debara_blender.catalogue.categories import CATALOGUE
 from debara_blender.layout.words import parse_brief
 
 

@@ -10,8 +10,8 @@ import torch
 from support import BEDROOM, BOX
 from torch.overrides import TorchFunctionMode
 
+from debara_blender.catalogue.room_types import CORPUS_TYPES
 from debara_blender.engine.engine import Engine
-from debara_blender.layout.room import ROOM_TYPES
 from debara_blender.model import replay
 from debara_blender.model.condition import Condition
 from debara_blender.model.device import pick_device
@@ -78,7 +78,7 @@ def calls():
     """All that the denoiser is asked in furnishing a room of each type."""
     engine, calls = Engine(device="cpu"), []
     engine._denoise = lambda *inputs: calls.append(inputs) or engine.model(*inputs)
-    for index, room_type in enumerate(ROOM_TYPES):
+    for index, room_type in enumerate(CORPUS_TYPES):
         engine.generate(make_plan(room_type, np.random.default_rng([5, index])))
     return calls
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from debara_blender.layout.boxes import POSITION, ROTATION, SIZE
+from debara_blender.geometry.boxes import POSITION, ROTATION, SIZE
 from debara_blender.model.condition import Condition
 from debara_blender.model.geometry import turned
 from debara_blender.model.objective import chamfer, interchangeable

@@ -3,8 +3,8 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import save_file
 
+from debara_blender.catalogue.categories import CATALOGUE
 from debara_blender.errors import DebaraError
-from debara_blender.layout.catalogue import CATALOGUE
 from debara_blender.model.storage import load_model, save_model, shipped_weights
 
 

@@ -8,9 +8,9 @@ import pytest
 import shapely
 from support import footprint
 
+from debara_blender.catalogue.categories import CATALOGUE, find_category
 from debara_blender.cli import main
 from debara_blender.errors import DebaraError
-from debara_blender.layout.catalogue import CATALOGUE, find_category
 from debara_blender.layout.room import Room
 from debara_blender.training import sources, threed_front
 from debara_blender.training.corpus.rooms import make_room

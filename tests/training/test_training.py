@@ -5,8 +5,8 @@ import pytest
 import torch
 from support import assert_usable
 
+from debara_blender.catalogue.room_types import CORPUS_TYPES
 from debara_blender.errors import DebaraError
-from debara_blender.layout.room import ROOM_TYPES
 from debara_blender.model.condition import NO_CATEGORY, Condition
 from debara_blender.model.network import CONFIGS, Config
 from debara_blender.model.objective import OBJECTIVES, chamfer
@@ -29,7 +29,7 @@ def examples():
     return [Example.of(make_room(1, index, "bedroom")) for index in range(24)]
 
 
-@pytest.mark.parametrize("room_type", ROOM_TYPES)
+@pytest.mark.parametrize("room_type", CORPUS_TYPES)
 def test_corpus_rooms_are_usable_and_seeded(room_type):
     for index in range(12):
         room = make_room(2, index, room_type)

@@ -6,10 +6,10 @@ import numpy as np
 from bpy.props import EnumProperty, FloatProperty
 from bpy.types import Context, Operator
 
+from ...catalogue.categories import CATALOGUE
 from ...errors import DebaraError
-from ...layout.boxes import as_xy
-from ...layout.catalogue import CATALOGUE
-from ...layout.plan import Plan
+from ...geometry.boxes import as_xy
+from ...geometry.plan import Plan
 from ...layout.room import DEFAULT_SILL, Opening
 from ...survey.contents import KEEP_CLEAR_HEIGHT
 from ...survey.shapes import Role

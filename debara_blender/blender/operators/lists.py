@@ -9,8 +9,8 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event, Operator
 
+from ...catalogue.categories import CATALOGUE, find_category
 from ...errors import DebaraError
-from ...layout.catalogue import CATALOGUE, find_category
 from ...layout.room import Piece
 from ...layout.words import parse_brief
 from .. import furnish, presets, rooms, stored

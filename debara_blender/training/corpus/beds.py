@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...layout.boxes import Array
-from ...layout.catalogue import BEDS
+from ...catalogue.categories import BEDS
+from ...geometry.boxes import Array
 from ...layout.room import Piece
 from .draft import Draft, Group, WallPoses, size_of
 

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ...layout.boxes import Array, Boxes, penetration
-from ...layout.catalogue import BEDS, Mount
+from ...catalogue.categories import BEDS
+from ...catalogue.traits import Mount
+from ...geometry.boxes import Array, Boxes, penetration
 from ...layout.room import Piece
 from .draft import Draft, Group, WallPoses, size_of
 

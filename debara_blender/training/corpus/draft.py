@@ -10,12 +10,12 @@ import shapely
 from numpy.random import Generator
 from shapely.geometry.base import BaseGeometry
 
-from ...layout.boxes import Array, Boxes, cast, level, penetration
-from ...layout.catalogue import Mount
-from ...layout.lists import stands_on_floor
-from ...layout.plan import Plan
+from ...catalogue.lists import stands_on_floor
+from ...catalogue.traits import Mount
+from ...geometry.boxes import Array, Boxes, cast, level, penetration
+from ...geometry.plan import Plan
+from ...geometry.walkways import Walkways
 from ...layout.room import Piece
-from ...layout.walkways import Walkways
 
 WALL_GAP = 0.012  # for the skirting board
 STEP = 0.11  # between the places tried along a wall

@@ -2,24 +2,25 @@
 
 import numpy as np
 
+from ...catalogue.room_types import CORPUS_TYPES
 from ...layout.room import Piece
 from .draft import Draft, Group
 from .stock import draw_size
 
 
 def build_in(draft: Draft, room_type: str) -> None:
-    rng, area = draft.rng, draft.plan.living_area
+    rng, area, recipe = draft.rng, draft.plan.living_area, CORPUS_TYPES[room_type]
 
     def fixture(name: str, roominess: float = 0.5) -> Piece:
         return Piece(name, draw_size(name, rng, roominess), locked=True)
 
-    if room_type in ("studio", "living_dining", "dining_room") and area > 15 and draft.chance(0.22):
+    if recipe.kitchen and area > 15 and draft.chance(0.22):
         run = Piece("kitchen_unit", (round(rng.uniform(1.2, 3.6), 2), 0.62, rng.choice([0.9, 2.1])), locked=True)
         draft.place_at_wall(Group.of(run), lambda poses: 2.0 * poses.in_corner)
         for _ in range(rng.poisson(0.7)):
             unit, runs = fixture("kitchen_unit", 0), draft.standing("kitchen_unit")
             draft.place_at_wall(Group.of(unit), lambda poses, runs=runs: -3 * draft.distance(poses.centre, runs))  # type: ignore[misc]
-    if room_type in ("living_room", "living_dining", "dining_room") and area > 13 and draft.chance(0.13):
+    if recipe.fireplace and area > 13 and draft.chance(0.13):
         draft.place_at_wall(Group.of(fixture("fireplace")), lambda poses: poses.to_end - poses.off_middle)
     for _ in range(rng.integers(1, 3) if draft.chance(0.14) else 0):
         heater = Group.of(fixture("radiator"), bottom=rng.choice([0, 0.12]))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...layout.boxes import Array, Boxes, cast, penetration
+from ...geometry.boxes import Array, Boxes, cast, penetration
 from ...layout.room import Piece
 from .draft import Draft, Group, WallPoses, size_of
 

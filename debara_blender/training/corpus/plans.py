@@ -6,28 +6,19 @@ from numpy.random import Generator
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from ...layout.boxes import Array, Boxes, as_complex, as_xy
-from ...layout.plan import simplified, walls_of
+from ...catalogue.room_types import CORPUS_TYPES
+from ...geometry.boxes import Array, Boxes, as_complex, as_xy
+from ...geometry.plan import simplified, walls_of
 from ...layout.room import Opening, Ring, Room
 
-# The smallest, the most common and the largest area in m², before wings, halls and niches.
-_AREAS = {
-    "bedroom": (7.5, 11, 26),
-    "kids_room": (6.5, 11, 24),
-    "living_room": (9, 10, 36),
-    "dining_room": (8, 14, 32),
-    "living_dining": (20, 29, 62),
-    "office": (5.5, 11, 46),
-    "studio": (15, 25, 48),
-    "bathroom": (2.6, 4.5, 12),
-}
 _GRID = 0.01  # outlines snap to it, so that joined rectangles leave no slivers
 
 
 def make_plan(room_type: str, rng: Generator, turned: bool = True) -> Room:
-    low, common, high = _AREAS[room_type]
+    recipe = CORPUS_TYPES[room_type]
+    low, common, high = recipe.areas
     area = rng.triangular(low, common, high) * (rng.uniform(1.5, 3.2) if rng.random() < 0.04 and high > 40 else 1)
-    narrowest = 1.45 if room_type == "bathroom" else 2.45 if area < 20 else 3.0
+    narrowest = 1.45 if recipe.wet else 2.45 if area < 20 else 3.0
     winged = area > 22 and rng.random() < 0.4
     main = area * (rng.uniform(0.5, 0.75) if winged else 1)
     depth = max(narrowest, np.sqrt(main / np.exp(abs(rng.normal(0, 0.75 if area > 20 else 0.45)))))
@@ -35,7 +26,7 @@ def make_plan(room_type: str, rng: Generator, turned: bool = True) -> Room:
     if winged:
         floor = _add_wing(floor, area - main, rng)
     body = floor
-    if room_type != "bathroom" and rng.random() < (0.5 if area > 20 else 0.15):
+    if not recipe.wet and rng.random() < (0.5 if area > 20 else 0.15):
         floor = _add_hall(floor, rng, long=area > 20)
     hall = floor.difference(body.buffer(0.05))
     for _ in range(rng.poisson(0.3 + area / 20)):
@@ -45,7 +36,7 @@ def make_plan(room_type: str, rng: Generator, turned: bool = True) -> Room:
     if area > 22 and rng.random() < 0.12:
         floor = _add_pillar(floor, rng)
     floor = simplified(floor, 0.002)
-    doors, windows = _openings(floor, hall, room_type == "bathroom", rng)
+    doors, windows = _openings(floor, hall, recipe.wet, rng)
     return _bent(floor, doors, windows, room_type, rng, turned)
 
 

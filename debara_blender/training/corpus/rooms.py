@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...layout.plan import Plan
+from ...catalogue.room_types import CORPUS_TYPES
+from ...geometry.plan import Plan
 from ...layout.room import Piece, Room
 from .beds import place_beds
 from .decor import decorate
@@ -17,22 +18,11 @@ from .singles import fill_gaps, place_against_walls
 from .stock import draw_stock
 from .tables import place_desks, place_dining_tables
 
-# Small, crowded rooms have the most to learn from, and cost the least to train on.
-_SHARES = {
-    "bedroom": 0.2,
-    "kids_room": 0.08,
-    "living_room": 0.2,
-    "dining_room": 0.04,
-    "living_dining": 0.13,
-    "office": 0.11,
-    "studio": 0.07,
-    "bathroom": 0.17,
-}
-
 
 def make_room(seed: int, index: int, room_type: str | None = None) -> Room:
     rng = np.random.default_rng([seed, index])
-    room_type = room_type or str(rng.choice(list(_SHARES), p=list(_SHARES.values())))
+    shares = np.array([recipe.share for recipe in CORPUS_TYPES.values()])
+    room_type = room_type or str(rng.choice(list(CORPUS_TYPES), p=shares / shares.sum()))
     while True:
         room = make_plan(room_type, rng)
         plan = Plan(room)

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ...layout.boxes import Array, Boxes
-from ...layout.catalogue import BEDS, SEATS, Bond, Stance
-from ...layout.lists import stands_on_floor
+from ...catalogue.categories import BEDS, SEATS
+from ...catalogue.lists import stands_on_floor
+from ...catalogue.traits import Bond, Stance
+from ...geometry.boxes import Array, Boxes
 from ...layout.room import Piece
 from .draft import WALL_GAP, Draft, Group, WallPoses, size_of
 

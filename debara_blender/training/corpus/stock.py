@@ -3,8 +3,10 @@
 import numpy as np
 from numpy.random import Generator
 
-from ...layout.catalogue import CATALOGUE, Mount
-from ...layout.lists import propose_list, stands_on_floor
+from ...catalogue.categories import CATALOGUE
+from ...catalogue.lists import propose_list, stands_on_floor
+from ...catalogue.room_types import CORPUS_TYPES, Swap
+from ...catalogue.traits import Mount
 from ...layout.room import Piece
 
 _MOVABLE = [name for name, category in CATALOGUE.items() if not category.fixture]
@@ -25,17 +27,14 @@ def draw_size(name: str, rng: Generator, roominess: float = 0.5) -> tuple[float,
 
 def draw_stock(room_type: str, area: float, rng: Generator) -> list[Piece]:
     """Mostly the list that suits the room, from sparse to crowded; one in four is as odd as artists' lists get."""
+    recipe = CORPUS_TYPES[room_type]
     names = propose_list(
         room_type, area * rng.uniform(0.85, 1.5 if area < 20 else 1.15), rng, fullness=rng.uniform(0.6, 2.0)
     )
     for _ in range(min(2, int(area / 55))):  # a large room holds several groups
-        names += propose_list("living_room" if room_type == "studio" else room_type, rng.uniform(15, 30), rng)
-    if room_type == "kids_room" and rng.random() < 0.3:
-        names[0] = str(rng.choice(["bunk_bed", "crib"]))
-    if room_type == "bedroom" and rng.random() < 0.1:
-        names[:1] = ["single_bed"] * int(rng.integers(1, 3))
-    if room_type == "bathroom" and "bathtub" not in names and "shower" in names and rng.random() < 0.3:
-        names[names.index("shower")] = "bathtub"
+        names += propose_list(recipe.further_groups or room_type, rng.uniform(15, 30), rng)
+    if recipe.swap:
+        names = _swapped(names, recipe.swap, rng)
     if "dining_table" in names and rng.random() < 0.15:
         names += ["pendant_lamp"] * int(rng.integers(1, 3))
     if rng.random() < 0.3 and area < 40:
@@ -44,12 +43,20 @@ def draw_stock(room_type: str, area: float, rng: Generator) -> list[Piece]:
         names = [name for name in names if stands_on_floor(name) or rng.random() < 0.12]
     odd = rng.random() < 0.25
     if odd:
-        others = [name for name in _MOVABLE if (name in _PLUMBED) == (room_type == "bathroom")]
+        others = [name for name in _MOVABLE if (name in _PLUMBED) == recipe.wet]
         names = [name for name in names if rng.random() < 0.75]
         for _ in range(rng.poisson(1 + area / 14)):
-            common = room_type != "bathroom" and rng.random() < 0.6
+            common = not recipe.wet and rng.random() < 0.6
             names.append(str(rng.choice(_OFTEN_ADDED if common else others)))
-    return _sized(names, min(1.0, area / (9 if room_type == "bathroom" else 32)), odd, rng)
+    return _sized(names, min(1.0, area / (9 if recipe.wet else 32)), odd, rng)
+
+
+def _swapped(names: list[str], swap: Swap, rng: Generator) -> list[str]:
+    places = [place for place, name in enumerate(names) if name in swap.names.split()]
+    newcomers = set(swap.options) - set(swap.names.split())
+    if not places or newcomers.intersection(names) or rng.random() >= swap.chance:
+        return names
+    return [*names[: places[0]], *str(rng.choice(swap.options)).split(), *names[places[0] + 1 :]]
 
 
 def _sized(names: list[str], roominess: float, odd: bool, rng: Generator) -> list[Piece]:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from .boxes import SIZE, Array, Boxes, cast, escapes, penetration
-from .catalogue import Bond, Mount, Stance
-from .contacts import Contacts
-from .plan import Plan
-from .roster import Roster, pick
+from ..catalogue.traits import Bond, Mount, Stance
+from ..geometry.boxes import SIZE, Array, Boxes, cast, escapes, penetration
+from ..geometry.plan import Plan
+from ..rules.base.roster import Roster, pick
+from ..rules.clearance import Contacts
 
 MAX_SHIFT = 0.3
 MAX_TURN = np.radians(15)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import shapely
 
+from ..layout.room import Opening, Ring, Room
 from .boxes import as_xy
 from .plan import simplified, walls_of
-from .room import Opening, Ring, Room
 
 SLIVER = 0.25  # half the width of the narrowest floor that is worth keeping
 ON_THE_OUTLINE = 0.05

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from .boxes import Array, Boxes, level, penetration
-from .faults import Fault
-from .plan import Plan
-from .roster import Roster
+from ..geometry.boxes import Array, Boxes, level, penetration
+from ..geometry.plan import Plan
+from .base.faults import Fault
+from .base.roster import Roster
 
 TUCK = 0.55  # the share of a chair that may be under a table
 GIVE = 0.02  # how far something may reach into a clearance

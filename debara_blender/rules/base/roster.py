@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from .boxes import Array, Boxes
-from .catalogue import BEDS, Bond, Category, Mount, Stance
-from .room import Hold, Piece
+from ...catalogue.categories import BEDS
+from ...catalogue.traits import Bond, Category, Mount, Stance
+from ...geometry.boxes import Array, Boxes
+from ...layout.room import Hold, Piece
 
 LOW = 1.0  # what starts below this height is in a walker's way
 THIN = 0.06  # unless it is no deeper than this

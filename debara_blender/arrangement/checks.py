@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 import shapely
 
-from .boxes import Array, Boxes, cast, penetration
-from .catalogue import Bond, Mount, Stance
-from .contacts import Contacts
-from .faults import HARD, Fault
-from .plan import Plan
-from .roster import Roster
-from .walkways import Walkways
+from ..catalogue.traits import Bond, Mount, Stance
+from ..geometry.boxes import Array, Boxes, cast, penetration
+from ..geometry.plan import Plan
+from ..geometry.walkways import Walkways
+from ..rules.base.faults import HARD, Fault
+from ..rules.base.roster import Roster
+from ..rules.clearance import Contacts
 
 TOUCH = 0.002  # metres of overlap that are rounding
 WALKER = 0.26  # half the narrowest passage

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from .boxes import Array, Boxes, penetration
-from .catalogue import Bond, Mount, Size, Stance
-from .plan import Plan
-from .room import Piece
-from .roster import Roster
+from ..catalogue.traits import Bond, Mount, Size, Stance
+from ..geometry.boxes import Array, Boxes, penetration
+from ..geometry.plan import Plan
+from ..layout.room import Piece
+from ..rules.base.roster import Roster
 
 WITHIN_REACH = 1.2  # metres from its partner, beyond which a piece is not of its group
 AT_THE_WALL = 0.15

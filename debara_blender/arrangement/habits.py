@@ -10,13 +10,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .boxes import Array, Boxes, cast
-from .catalogue import MAIN, MINOR
+from ..catalogue.traits import MAIN, MINOR
+from ..geometry.boxes import Array, Boxes, cast
+from ..geometry.plan import Plan
+from ..layout.room import Room
+from ..rules.base.faults import HARD, Fault
+from ..rules.base.roster import Roster
 from .checks import Checker
-from .faults import HARD, Fault
-from .plan import Plan
-from .room import Room
-from .roster import Roster
 
 FEWEST = 6  # pieces of a category, to have a habit
 EXCEPTIONS = 0.1  # the share of the artist's pieces that may break a habit

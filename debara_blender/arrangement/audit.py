@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..geometry.plan import Plan
+from ..layout.room import Room
+from ..rules.base.faults import COMPLAINTS, Fault
+from ..rules.base.roster import Roster
 from .checks import Checker
-from .faults import COMPLAINTS, Fault
-from .plan import Plan
-from .room import Room
-from .roster import Roster
 
 BY_EYE = 0.015  # metres of overlap that nobody who places things by hand would see
 

@@ -10,9 +10,10 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
+from ..catalogue.room_types import HALL_WIDTH
+from ..layout.room import Opening, Piece, Room
 from .boxes import Array, Boxes, as_complex, as_xy
 from .ceilings import Ceilings
-from .room import Opening, Piece, Room
 
 DEFAULT_HEIGHT = 2.6
 DOOR_HEIGHT = 2.05
@@ -20,7 +21,6 @@ DOOR_SWING = 0.9  # floor kept free before a door
 WINDOW_LIGHT = 0.5  # nothing tall stands this close to a window
 EYE_LEVEL = 1.4  # what is lower does not take a window's light
 LONG_WALL = 0.5  # a shorter stretch gives no direction to square up to
-HALL_WIDTH = 2.0  # a narrower part of a room is for passing through
 
 
 def simplified(outline: BaseGeometry, tolerance: float) -> Polygon:
@@ -118,6 +118,11 @@ class Plan:
         """Square metres, less the halls. A room that is narrow all over counts for the most part."""
         core = self.floor.buffer(-HALL_WIDTH / 2, join_style="mitre").buffer(HALL_WIDTH / 2, join_style="mitre")
         return max(min(core.area, self.floor.area), 0.7 * self.floor.area)
+
+    @property
+    def width(self) -> float:
+        """Of the widest circle that fits."""
+        return float(self.open_spots.width.max())
 
     @cached_property
     def open_spots(self) -> Boxes:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from .boxes import Array, Boxes
-from .catalogue import MINOR, SEATS
+from ..catalogue.categories import SEATS
+from ..catalogue.traits import MINOR
+from ..geometry.boxes import Array, Boxes
 from .checks import Checker
 
 

@@ -1,0 +1,1 @@
+"""What there is to furnish with, and the types of room."""

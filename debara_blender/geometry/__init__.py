@@ -1,0 +1,1 @@
+"""Boxes, plans, headroom and walkways, in numpy and shapely."""
