@@ -16,9 +16,9 @@ from bpy.props import (
 )
 from bpy.types import Collection, Context, Object, PropertyGroup, Scene
 
+from ..catalogue.categories import CATALOGUE
+from ..catalogue.room_types import ROOM_TYPES
 from ..furniture.palettes import PALETTES
-from ..layout.catalogue import CATALOGUE
-from ..layout.room import ROOM_TYPES
 from .paths import folder_property
 
 FORMAT_VERSION = 1

@@ -10,9 +10,9 @@ import shapely
 from bpy.types import Collection, Context, Object
 from mathutils import Vector
 
+from ..catalogue.room_types import likely_room_type
 from ..errors import DebaraError
-from ..layout.boxes import Array
-from ..layout.lists import guess_room_type
+from ..geometry.boxes import Array
 from ..layout.roomfile import parse_room, room_record
 from ..survey.items import Item
 from ..survey.storeys import Space
@@ -226,9 +226,10 @@ def _room_at(context: Context, space: Space, scale: float, drawn: bool = False) 
 
 
 def _new_room(context: Context, reading: Reading) -> Collection:
-    area = reading.space.floor.area
-    by_size = "bathroom" if area < 8 else "bedroom" if area < 19 else "living_room" if area < 32 else "living_dining"
-    room = add_room(context, guess_room_type(found.piece.category for found in reading.found) or by_size)
+    space, categories = reading.space, [found.piece.category for found in reading.found]
+    width = 2 * shapely.maximum_inscribed_circle(space.floor, 0.05).length
+    room_type = likely_room_type(categories, space.floor.area, width, len(reading.room.doors), space.outdoors)
+    room = add_room(context, room_type)
     # A scale that the artist has confirmed for one room holds for the next one like it.
     if any(other.debara.scale == np.float32(reading.scale) for other in rooms_of(context.scene)):
         room.debara.scale = reading.scale

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from ..layout.boxes import Array, Boxes
+from ..geometry.boxes import Array, Boxes
 from ..layout.room import Ceiling, Piece
 from .columns import HEADROOM, Hits, hits_in, standing_spots
 from .contents import MOST_OBSTACLES, piece_in

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from ..layout.boxes import Array
+from ..geometry.boxes import Array
 from .soup import Soup, spread
 
 STEP = 0.2  # metres between the lines

@@ -4,8 +4,8 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from ..layout.boxes import Array, Boxes
-from ..layout.plan import walls_of
+from ..geometry.boxes import Array, Boxes
+from ..geometry.plan import walls_of
 from .soup import Soup, spread
 
 COLUMN, ROW = 0.02, 0.05  # metres in a cell
@@ -39,7 +39,8 @@ class Elevation:
         self.face = nearest(in_the_wall)
         # The wall's own two faces are those at its foot and its top. A bevel may keep them off the outline.
         frame = np.isin(cell // count, (0, 5, len(self.heights) - 2))
-        self.plane = _commonest(depth[frame & in_the_wall & (depth < 0.1)], 0.0)
+        close, top = in_the_wall & (depth < 0.1), cell // count == len(self.heights) - 2
+        self.plane = _commonest(depth[close & (top if (close & top).sum() > count / 2 else frame)], 0.0)
         self.far_face = _commonest(depth[frame & (depth > self.plane + 0.03)], np.nan)
         self.has_face = has_surface_at(self.plane, FLUSH)
         self.has_far_face = has_surface_at(self.far_face, FLUSH)
@@ -77,7 +78,7 @@ class Elevation:
 def elevations_of(soup: Soup, floor: Polygon, level: float, height: float) -> list[Elevation]:
     left, low, right, high = floor.bounds
     near = soup.near((left - BEHIND, low - BEHIND, right + BEHIND, high + BEHIND), level, level + min(height, HIGHEST))
-    near = near[soup.is_steep[near]]
+    near = near[soup.is_steep[near] & ~soup.is_fitting[near]]
     walls, elevations = walls_of(floor), []
     for wall, band in zip(
         walls, shapely.bounds(Boxes.of(walls.centre, walls.axis, walls.width, 2 * BEFORE).footprints()), strict=True

@@ -1,12 +1,14 @@
 """Doors, windows and open sides: where the walls' elevations show them, and where objects say so."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import permutations
 
 import numpy as np
 import shapely
 
-from ..layout.boxes import Array, Boxes, as_xy
+from ..geometry.boxes import Array, Boxes, as_xy
 from ..layout.room import Opening
 from .elevations import FLUSH, ROW, Elevation, runs_of
 from .items import Item
@@ -81,7 +83,9 @@ class _Wall:
         panel = ((front < -FLUSH) | self.cut_out) & (front > -THICKEST_LEAF)
         panel |= ~self.image.has_face & (front > FLUSH) & (front < THICKEST_LEAF)
         tall = (self.image.heights > 0.15) & (self.image.heights < LEAF_HEIGHTS[0] - 0.05)
-        for first, end in runs_of(_closed(panel[tall].mean(axis=0) > 0.7, 8) & ~taken):
+        foot = tall & (self.image.heights < 0.45)  # a window has wall there
+        columns = (panel[tall].mean(axis=0) > 0.7) & (panel[foot].mean(axis=0) > 0.7)
+        for first, end in runs_of(_closed(columns, 8) & ~taken):
             width, head = (end - first) * self.image.column, self._head(panel, first, end)
             is_french = self.glazed[tall, first:end].mean() > 0.5 and width > 1.25
             if LEAF_WIDTHS[0] < width < LEAF_WIDTHS[1] and LEAF_HEIGHTS[0] < head < LEAF_HEIGHTS[1] and not is_french:
@@ -155,7 +159,18 @@ def openings(walls: Boxes, gaps: list[Gap], items: list[Item], level: float) -> 
         start, end = as_xy(walls[gap.wall].world(np.array([gap.start, gap.end]))).round(4).tolist()
         return Opening(tuple(start), tuple(end), round(float(gap.sill), 3))
 
-    return {role: tuple(opening(gap) for gap in kept if gap.role is role) for role in (Role.DOOR, Role.WINDOW, None)}
+    found = {role: [opening(gap) for gap in kept if gap.role is role] for role in (Role.DOOR, Role.WINDOW, None)}
+    return {role: tuple(_joined(each) if role is Role.DOOR else each) for role, each in found.items()}
+
+
+def _joined(doors: list[Opening]) -> list[Opening]:
+    """A doorway across a slight bend in the outline shows on both of its edges."""
+    for one, other in permutations(doors, 2):
+        width = math.dist(one.start, one.end) + math.dist(other.start, other.end)
+        is_bent = 0.95 * width < math.dist(one.start, other.end) < 0.9999 * width
+        if is_bent and math.dist(one.end, other.start) < 0.03:
+            return _joined([*(door for door in doors if door not in (one, other)), Opening(one.start, other.end)])
+    return doors
 
 
 def _rivals(gap: Gap, other: Gap) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from ..layout.boxes import Array
+from ..geometry.boxes import Array
 from ..layout.room import Ceiling
 from .columns import HEADROOM, SPOT_AREA, Hits
 from .soup import Soup

@@ -7,8 +7,8 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ..layout.boxes import Array, as_lines, as_xy
-from ..layout.plan import mended
+from ..geometry.boxes import Array, as_lines, as_xy
+from ..geometry.plan import mended
 from .names import words_of
 from .shapes import Shape
 
@@ -64,9 +64,9 @@ class Soup:
         self.is_wall, self.is_ceiling, named_glass = (
             np.array([bool(each & signs) for each in words], bool)[self.owner] for signs in (WALLS, CEILINGS, GLASS)
         )
-        is_fitting = np.array([bool(each & FITTINGS) and not each & WALLS for each in words], bool)[self.owner]
+        self.is_fitting = np.array([bool(each & FITTINGS) and not each & WALLS for each in words], bool)[self.owner]
         # Those that may be walls.
-        self.upright, self.steep = (np.flatnonzero(flags & ~is_fitting) for flags in (self.is_upright, self.is_steep))
+        self.upright, self.steep = (np.flatnonzero(flags & ~self.is_fitting) for flags in (self.is_upright, self.is_steep))
         self.is_glass = np.concatenate([np.empty(0, bool), *panes])[kept] | named_glass
 
     @cached_property

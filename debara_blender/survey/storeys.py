@@ -8,7 +8,7 @@ import shapely
 from shapely import Polygon, affinity
 from shapely.geometry.base import BaseGeometry
 
-from ..layout.boxes import Array, Boxes, as_lines, as_xy
+from ..geometry.boxes import Array, Boxes, as_lines, as_xy
 from ..layout.roomfile import MAX_SPAN
 from .columns import HEADROOM, Hits
 from .overhead import planes_over, usual_height
@@ -144,7 +144,11 @@ class Storey:
         corner = _envelope(self._walls) if hull.area < 0.65 * box.area else hull
         floors = clear_of(corner.buffer(-2 * SKIN, join_style="mitre"), self._walls)
         floors = [floor for floor in floors if self._floors_of(floor) == [floor]]
-        floors = [f for f in floors if not self._tolerance or f.intersection(self._ground).area > 0.8 * f.area]
+        if self._tolerance:
+            floors = [floor for floor in floors if floor.intersection(self._ground).area > 0.8 * floor.area]
+        else:  # a moulding halfway up a wall is not its foot
+            below = self._hits.between(self.level - 1.5, self.level)
+            floors = [floor for floor in floors if below.within(floor).area < 0.5 * floor.area]
         return [space for space in map(self._space, floors) if space.walled > 0.45]
 
     def _balconies(self, space: Space) -> list[Space]:

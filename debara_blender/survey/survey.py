@@ -9,11 +9,11 @@ import shapely
 from shapely import Polygon
 
 from ..errors import DebaraError
-from ..layout.boxes import Array
-from ..layout.plan import walls_of
+from ..geometry.boxes import Array
+from ..geometry.plan import walls_of
+from ..geometry.zones import ring_of
 from ..layout.room import Room
 from ..layout.roomfile import MAX_CORNERS
-from ..layout.zones import ring_of
 from .building import building_of
 from .contents import Found, find_contents, standing_in
 from .cuts import Solid
