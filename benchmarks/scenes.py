@@ -25,6 +25,7 @@ from samples.modelling import leave
 
 AREA_SLACK, LEVEL_SLACK = 0.07, 0.06
 GRAZE = 0.01  # metres by which a piece is shrunk before it is tested against the scene's triangles
+UNDERFOOT = 0.04  # by which its feet are cut off: it may stand in a carpet, or on a scanned floor
 ops = bpy.ops.debara
 
 
@@ -67,8 +68,10 @@ def tree_of(obj: Object, shrink: float = 0.0) -> BVHTree | None:
     middle, size = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0).clip(1e-9)
     if shrink and size[2] < 4 * shrink:
         return None  # a rug lies in the floor's own plane
-    matrix = np.array(obj.matrix_world)
-    points = (middle + (points - middle) * (1 - 2 * shrink / size).clip(0.2)) @ matrix[:3, :3].T + matrix[:3, 3]
+    matrix, points = np.array(obj.matrix_world), middle + (points - middle) * (1 - 2 * shrink / size).clip(0.2)
+    if shrink:
+        points[:, 2] = points[:, 2].clip(UNDERFOOT)
+    points = points @ matrix[:3, :3].T + matrix[:3, 3]
     return BVHTree.FromPolygons(points.tolist(), [each.vertices[:] for each in mesh.loop_triangles])
 
 

@@ -11,18 +11,21 @@ from mathutils import Matrix, Vector
 from ..arrangement.audit import BY_EYE
 from ..arrangement.checks import Checker
 from ..arrangement.groups import leaders
-from ..geometry.boxes import Array, Boxes
+from ..geometry.boxes import Array, Boxes, penetration
 from ..geometry.plan import Plan, box_of
 from ..layout.room import Answer, Piece, Room
 from ..rules.base.faults import HARD, Fault
 from ..rules.base.roster import Roster
 from ..survey.contents import Found, piece_in
+from ..survey.cuts import Solid
 from . import styles
 from .client import worker
 from .readings import LiveRoom
 
 # Ever bolder tries: the strength, and whether all pieces may move or only the groups at fault.
 TRIES = ((0.2, False), (0.2, True), (1.0, False))
+MOST_LOADS = 100  # books, vases and the like that new pieces keep clear of
+PULLS = np.linspace(0, 0.36, 13)  # metres by which a chair is drawn out from under a table
 MOST_CUTS = 3  # times that a try is repeated around what it cut
 
 
@@ -31,7 +34,12 @@ class Fitter:
 
     def __init__(self, live: LiveRoom, staying: Sequence[Found]) -> None:
         self.live, room = live, live.to_furnish(staying)
-        self.room = replace(room, pieces=tuple(replace(piece, locked=True) for piece in room.pieces))
+        self._tables = [found for found in staying if found.item.kind]
+        loads = sorted(
+            (r.piece for f in staying for r in f.riders if not r.item.kind), key=lambda p: -math.prod(p.size)
+        )
+        locked = tuple(replace(piece, locked=True) for piece in room.pieces)
+        self.room = replace(room, pieces=locked, juts=(*room.juts, *loads[:MOST_LOADS]))
 
     def faults(self, pieces: Sequence[Piece]) -> Array:
         """[N] of Fault flags."""
@@ -52,8 +60,23 @@ class Fitter:
 
     def mend(self, pieces: Sequence[Piece], at_fault: Array, seed: int = 0) -> list[Piece]:
         """The pieces at fault are inpainted again with their groups. One that finds no place has no position."""
-        if not at_fault.any():
-            return list(pieces)
+        return self.untucked(self._inpainted(pieces, at_fault, seed) if at_fault.any() else pieces)
+
+    def untucked(self, pieces: Sequence[Piece]) -> list[Piece]:
+        """A chair at one of the room's own tables is drawn out until it clears that table's legs and drawers."""
+        result = list(pieces)
+        for index, chair in enumerate(pieces):
+            tables = [f for f in self._tables if f.piece.category in chair.kind.tucks_under]
+            for table in tables if chair.position and not (chair.locked or chair.hold) else ():
+                if penetration(box_of(chair), box_of(table.piece)) > 0:
+                    result[index] = drawn_out(result[index], table.solid(self.live.reading.level))
+        drawn = np.array([new != old for new, old in zip(result, pieces, strict=True)], bool)
+        if drawn.any() and all(piece.position for piece in pieces):
+            stuck = drawn & (self.faults(result) & ~self.faults(pieces) & (Fault.OUTSIDE | Fault.OVERLAP) > 0)
+            return [piece.unplaced() if gone else piece for piece, gone in zip(result, stuck, strict=True)]
+        return result
+
+    def _inpainted(self, pieces: Sequence[Piece], at_fault: Array, seed: int) -> list[Piece]:
         head = leaders(Roster(pieces), Plan(self.room).boxes_of(pieces))
         with_followers = at_fault | np.isin(head, np.flatnonzero(at_fault)) | _riding(pieces, at_fault)
         results = []
@@ -99,6 +122,16 @@ class Fitter:
 
     def _with(self, pieces: Sequence[Piece]) -> Room:
         return replace(self.room, pieces=(*pieces, *self.room.pieces))
+
+
+def drawn_out(chair: Piece, table: Solid) -> Piece:
+    """Only its seat is under the table, and that is a little over half as high as its back."""
+    assert chair.position
+    seat = box_of(chair)
+    seat.height[...] = min(0.62 * seat.height, 0.55)
+    pull = next((pull for pull in PULLS if table.cut_by(seat.moved(-pull * seat.front, 1)) is None), PULLS[-1])
+    place = complex(seat.centre - pull * seat.front)
+    return replace(chair, position=(round(place.real, 4), round(place.imag, 4), chair.position[2])) if pull else chair
 
 
 def _riding(pieces: Sequence[Piece], supports: Array) -> Array:

@@ -91,7 +91,8 @@ def _ask(
     lists: Sequence[Sequence[str]] = (),
 ) -> Proposal:
     live.require_scale()
-    room, weights = live.to_furnish(there), styles.weights_for(live.collection)
+    fitter, weights = Fitter(live, there), styles.weights_for(live.collection)
+    room = fitter.room
     room = replace(room, room_type=(room_type or "").lower() or room.room_type)
     if lists:
         answer = worker.call("choose", room, weights, lists=lists, seed=seed)
@@ -101,8 +102,8 @@ def _ask(
     if live.collection.debara.display == "LIBRARY" and layouts[0]:
         layouts, more = _with_true_sizes(Maker(context.scene, live.collection), room, layouts[0], seed)
         problems += more if wanted else ()
-    layouts[0], left_out = _clear_of_the_building(Fitter(live, there), layouts[0], seed)
-    problems += tuple(f"{piece.kind.label} found no place clear of the building." for piece in left_out if wanted)
+    layouts[0], left_out = _clear_of_the_building(fitter, layouts[0], seed)
+    problems += tuple(f"{piece.kind.label} found no place clear of what is there." for piece in left_out if wanted)
     if problems and not layouts[0]:
         raise DebaraError(" ".join(dict.fromkeys(problems)))
     return Proposal(layouts, tuple(dict.fromkeys(problems)), not wanted, room_type, answer.list_scores)

@@ -77,7 +77,7 @@ def _move(context: Context, live: LiveRoom, loads: list[_Load], strength: float,
     best, problems = list(answer.pieces[: len(loads)]), answer.problems
     if not problems:
         riders = [[thing.piece for thing in load.passengers if thing.carrier] for load in loads]
-        best = fitter.clear_of_loads(best, list(map(carried, riders, pieces, best)), seed)
+        best = fitter.clear_of_loads(fitter.untucked(best), list(map(carried, riders, pieces, best)), seed)
         problems = tuple(f"{piece.kind.label} does not fit." for piece in best if not piece.position)
     if problems:
         why = " ".join(dict.fromkeys(problems))

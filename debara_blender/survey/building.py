@@ -7,13 +7,14 @@ import numpy as np
 import shapely
 
 from ..geometry.boxes import Array, Boxes
+from ..geometry.ceilings import Ceilings
 from ..layout.room import Ceiling, Piece
 from .columns import HEADROOM, Hits, hits_in, standing_spots
 from .contents import MOST_OBSTACLES, piece_in
 from .elevations import Elevation, elevations_of
 from .items import Item
 from .openings import Gap, gaps_in
-from .overhead import ceilings_of, planes_over
+from .overhead import Plane, ceilings_of, planes_over
 from .shapes import Role, Shape
 from .soup import Soup
 from .spaces import find_spaces
@@ -77,7 +78,8 @@ class Shell:
     @cached_property
     def gaps(self) -> list[Gap]:
         """A floor with no walls at all stands for a room that has them."""
-        return gaps_in(self._elevations, self._space) if self._space.walled > 0.1 else []
+        ceilings = Ceilings(list(map(np.array, self.ceilings)), self._space.height)
+        return gaps_in(self._elevations, self._space, ceilings) if self._space.walled > 0.1 else []
 
     @cached_property
     def _spots(self) -> Hits:
@@ -85,7 +87,7 @@ class Shell:
         return self._building.spots.between(level - 0.15, level + 1).within(self._space.floor)
 
     @cached_property
-    def _planes(self) -> list:
+    def _planes(self) -> list[Plane]:
         return planes_over(self._soup, self._spots, self._space.level, self._space.floor.bounds)
 
     @cached_property

@@ -11,9 +11,11 @@ from ..catalogue.traits import Mount
 from ..geometry.boxes import Boxes, penetration
 from ..geometry.plan import walls_of
 from ..layout.room import Piece
+from .cuts import Solid
 from .items import Item
 from .measure import box_along, face_front
 from .shapes import Role
+from .soup import Soup
 
 FLAT = 0.04  # what is lower is walked over
 HEAD_HEIGHT = 2.0
@@ -33,6 +35,10 @@ class Found:
     riders: list["Found"] = field(default_factory=list)
     carrier: "Found | None" = None
     parts: list[Item] = field(default_factory=list)  # further loose objects of one obstacle
+
+    def solid(self, level: float) -> Solid:
+        soup = Soup(self.item.members, self.item.scale)
+        return Solid([(soup, np.arange(len(soup.low)))], level)
 
     @property
     def keys(self) -> list[str]:

@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 from ..geometry.boxes import Array, Boxes, as_xy
+from ..geometry.ceilings import Ceilings
 from ..layout.room import Opening
 from .elevations import FLUSH, ROW, Elevation, runs_of
 from .items import Item
@@ -34,24 +35,36 @@ class Gap:
     is_sure: bool = True  # one can see through it
 
 
-def gaps_in(elevations: list[Elevation], space: Space) -> list[Gap]:
-    return [gap for index, elevation in enumerate(elevations) for gap in _Wall(elevation, index, space).gaps()]
+def gaps_in(elevations: list[Elevation], space: Space, ceilings: Ceilings) -> list[Gap]:
+    walls = [
+        _Wall(each, index, space, ceilings) for index, each in enumerate(elevations) if each.wall.width > NARROWEST
+    ]
+    return [gap for wall in walls for gap in wall.gaps()]
 
 
 class _Wall:
-    def __init__(self, elevation: Elevation, index: int, space: Space) -> None:
+    def __init__(self, elevation: Elevation, index: int, space: Space, ceilings: Ceilings) -> None:
         self.image, self.index, self.space = elevation, index, space
         heights, face = elevation.heights, elevation.face
-        self.body = (heights > 0.25) & (heights < min(1.6, space.height - 0.1))  # what a doorway lets through
+        self.body = (heights > 0.25) & (heights < min(1.5, 0.65 * space.height))  # what a doorway lets through
         middles = elevation.wall.world(elevation.along(np.arange(face.shape[1]) + 0.5) + 0.02j)
         self.walled = shapely.contains_xy(space.walls, middles.real, middles.imag)
         self.glazed = np.isfinite(elevation.glass) & (elevation.opaque > elevation.glass - 0.01)
-        self.clear = face > np.fmax(elevation.far_face, 0.3) + 0.08
+        self.in_view = heights[:, None] < self._headroom(ceilings)  # what is above a slope is not the room's
+        self.clear = (face > np.fmax(elevation.far_face, 0.3) + 0.08) & self.in_view
         # Above a low wall or a slope there is nothing, and no window either.
         self.under_a_lintel = np.maximum.accumulate((~self.clear)[::-1], axis=0)[::-1]
         # Both faces have a hole, so it is no niche. A rough or leaning wall has no faces to go by.
-        is_plane = elevation.has_face.mean() > 0.15 if face.size else False
-        self.cut_out = ~(elevation.has_face | elevation.has_far_face) & is_plane
+        is_plane = elevation.has_face.sum() > 0.8 * np.count_nonzero(abs(face - elevation.plane) < 0.02)
+        self.cut_out = ~(elevation.has_face | elevation.has_far_face) & is_plane & self.in_view
+
+    def _headroom(self, ceilings: Ceilings) -> Array:
+        """At each column."""
+        columns, wall = self.image.along(np.arange(self.image.face.shape[1])), self.image.wall
+        if not ceilings:
+            return np.full(len(columns), np.inf)
+        along = np.linspace(columns[0] + 0.05, columns[-1] - 0.05, len(columns) // 10 + 2)
+        return np.interp(columns, along, ceilings.over(Boxes.of(wall.world(along - 0.06j), wall.axis, 0.05, 0.05)))
 
     def gaps(self) -> Iterator[Gap]:
         if not self.body.any():
@@ -59,9 +72,11 @@ class _Wall:
         taken = ~self.walled
         for first, end in runs_of(~self.walled & self.clear[self.body].all(axis=0)):
             yield from self._gap(None, first, end)
-        for first, end in runs_of((self.clear & ~self.glazed)[self.body].mean(axis=0) * self.walled > 0.95):
-            taken[first:end] = True
-            yield from self._gap(Role.DOOR, first, end, head=self._head(self.clear, first, end))
+        through = (self.clear & ~self.glazed)[self.body].all(axis=0)
+        for first, end in runs_of((self.image.face > self.image.plane + 0.03)[self.body].all(axis=0) & self.walled):
+            if through[first:end].mean() > 0.5:  # another wall may show behind one side of it
+                taken[first:end] = True
+                yield from self._gap(Role.DOOR, first, end, head=self._head(self.clear, first, end))
         for first, end, head in self._leaves(taken):
             taken[max(0, first - 3) : end + 3] = True
             yield from self._gap(Role.DOOR, first, end, head=head, is_sure=False)
@@ -82,11 +97,13 @@ class _Wall:
         front = self.image.front - self.image.plane
         panel = ((front < -FLUSH) | self.cut_out) & (front > -THICKEST_LEAF)
         panel |= ~self.image.has_face & (front > FLUSH) & (front < THICKEST_LEAF)
-        tall = (self.image.heights > 0.15) & (self.image.heights < LEAF_HEIGHTS[0] - 0.05)
-        foot = tall & (self.image.heights < 0.45)  # a window has wall there
+        panel &= self.in_view
+        tall = (self.image.heights > 0.1) & (self.image.heights < LEAF_HEIGHTS[0] - 0.05)
+        foot = tall & (self.image.heights < 0.3)  # a window has wall there
         columns = (panel[tall].mean(axis=0) > 0.7) & (panel[foot].mean(axis=0) > 0.7)
         for first, end in runs_of(_closed(columns, 8) & ~taken):
             width, head = (end - first) * self.image.column, self._head(panel, first, end)
+            head *= self.in_view[min(round(head / ROW) + 1, len(panel) - 1), first:end].all()
             is_french = self.glazed[tall, first:end].mean() > 0.5 and width > 1.25
             if LEAF_WIDTHS[0] < width < LEAF_WIDTHS[1] and LEAF_HEIGHTS[0] < head < LEAF_HEIGHTS[1] and not is_french:
                 yield first, end, head
@@ -95,7 +112,7 @@ class _Wall:
         """A pane is glass, or a hole, or lies in a wall whose far face has the same gap: a niche's goes on."""
         image = self.image
         recessed = self.cut_out & image.has_face.any(axis=1)[:, None]  # not a moulding, which runs the whole length
-        pane = self.glazed | (self.clear | recessed) & self.under_a_lintel
+        pane = self.glazed | (self.clear | recessed & (image.face > image.plane + FLUSH)) & self.under_a_lintel
         pane |= self.clear & (image.heights < 2.1)[:, None] & (self.space.height > 2.2) & self._between_walls()
         pane &= (image.heights > 0.1)[:, None] | self.glazed
         columns = (pane.sum(axis=0) * ROW >= LOWEST_WINDOW) & pane[image.heights < HIGHEST_SILL].any(axis=0)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from ..layout.roomfile import MAX_SPAN
 from .building import Building
@@ -15,9 +16,10 @@ from .storeys import Space
 # Metres in a unit, each with the nats in its favour before any clue: real units, then common mistakes.
 UNITS = {0.01: 2.5, 0.001: 2.5, 0.0254: 2.0, 1.0: 2.0, 0.3048: 0.5, 0.1: 0.7, 10.0: 0.7, 100.0: 1.5, 2.0: 0.3, 0.5: 0.3}
 FOR_THE_CLAIMED = 2.6
-NOT_WORTH_ASKING = 0.2  # the log of a factor that is within the variety of real rooms
+NOT_WORTH_ASKING = 0.27  # the log of a factor that is within the variety of real rooms
 CONVINCING = -0.45  # a fit beyond which no other guess is tried
 WALLED = 0.2  # the share of its outline by which a space is more than a floor
+FLATTEST = 3.5  # how many times wider than high a room with no door may be
 MOST_ROOMS = 4
 
 
@@ -34,6 +36,7 @@ def likely_scale(shapes: list[Shape], claimed: float, building_at: Callable[[flo
     for guess in _guesses(building_at(claimed), named):
         building = building_at(guess)
         rooms = [space for space in building.spaces if space.walled > WALLED and not space.doubtful]
+        rooms = [room for room in rooms if guess == claimed or _could_be_a_room(building, room)]
         if not rooms:
             continue
         scale, fit = _elected([*named, *_votes_of(building, rooms)], claimed)
@@ -47,6 +50,15 @@ def likely_scale(shapes: list[Shape], claimed: float, building_at: Callable[[flo
         if (score := math.log(volume + 1e-12) + fit - 0.3 * error) > best_score:
             best, best_score = scale, score
     return best or (_elected(named, claimed)[0] if named else _scale_of_a_bare_floor(building_at(claimed)))
+
+
+def _could_be_a_room(building: Building, space: Space) -> bool:
+    """Enlarged, the inside of a slab or a cupboard has a room's height."""
+    if any(gap.role is Role.DOOR and gap.is_sure for gap in building.shell(space).gaps):
+        return True
+    is_a_box = space.enclosed and space.floor.area < 0.2 * shapely.box(*building.soup.bounds).area
+    is_a_box &= not building.shell(space).gaps
+    return not is_a_box and space.height > 1.5 and math.sqrt(space.floor.area) < FLATTEST * space.height
 
 
 def _guesses(building: Building, named: list[Vote]) -> Iterator[float]:

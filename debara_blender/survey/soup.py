@@ -17,7 +17,7 @@ WALLS = {"wall", "walls", "wand", "mur", "pared", "muro"}
 CEILINGS = {"ceiling", "ceilings", "roof", "dach", "plafond", "toit", "techo", "tejado"}
 FITTINGS = {"furniture", "furnishing", "sanitary", "flow", "appliance", "stair", "stairs", "railing", "curtains"}
 GLASS = {"glass", "glazing", "glazed", "glas", "verre", "vitre", "vidrio", "cristal", "pane", "translucent"}
-JOINT = 0.028  # half the widest gap between the boards or tiles of one floor
+JOINT = 0.055  # half the widest gap between the boards or tiles of one floor
 
 
 def reaching_into(region: Array, vertices: Array, triangles: Array) -> Array:
@@ -66,7 +66,9 @@ class Soup:
         )
         self.is_fitting = np.array([bool(each & FITTINGS) and not each & WALLS for each in words], bool)[self.owner]
         # Those that may be walls.
-        self.upright, self.steep = (np.flatnonzero(flags & ~self.is_fitting) for flags in (self.is_upright, self.is_steep))
+        self.upright, self.steep = (
+            np.flatnonzero(flags & ~self.is_fitting) for flags in (self.is_upright, self.is_steep)
+        )
         self.is_glass = np.concatenate([np.empty(0, bool), *panes])[kept] | named_glass
 
     @cached_property
@@ -138,5 +140,7 @@ class Soup:
         )
         face, line = shapely.STRtree(lines).query(rays, "intersects")
         winding = np.bincount(face, (net * np.sign(np.diff(outline.imag)[:, 0]))[line], len(faces))
-        grown = shapely.buffer(faces[winding != 0], JOINT, join_style="mitre")
-        return mended(shapely.union_all([*map(mended, grown)]).buffer(-JOINT, join_style="mitre").simplify(0.002))
+        covered = shapely.union_all(faces[winding != 0]).simplify(0.001)
+        joined = mended(covered.buffer(JOINT, join_style="mitre")).buffer(-JOINT, join_style="mitre")
+        # GEOS sometimes shrinks an outline with nearly straight corners to nothing.
+        return mended(joined.simplify(0.002)) if joined.area > 0.99 * covered.area else mended(covered)

@@ -41,7 +41,8 @@ def _floor_levels(soup: Soup, spots: Hits) -> list[tuple[float, float]]:
             EVEN if soup.is_flat[core.triangle].mean() > 0.8 and np.quantile(abs(core.z - level), 0.4) < 1e-3 else ROUGH
         )
         here = abs(left.z - level) <= tolerance
-        if left[here].inland().area >= LEAST_STANDING_ROOM:
+        is_distinct = all(abs(level - other) > max(tolerance, uneven) + 0.01 for other, uneven in levels)
+        if is_distinct and left[here].inland().area >= LEAST_STANDING_ROOM:
             levels.append((level, tolerance))
         left = left[~here]
     return levels

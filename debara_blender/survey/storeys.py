@@ -66,7 +66,7 @@ class Storey:
 
     def _find_walls(self) -> list[Polygon]:
         """Returns what they enclose. Low walls count only where tall ones enclose nothing."""
-        soup, level, covered = self._soup, self.level, self._spots[np.isfinite(self._spots.free)]
+        soup, level, covered = self._soup, self.level, self._spots[np.isfinite(self._spots.free)].inland()
         standing = soup.upright[(soup.high[soup.upright] > level + KNEE) & (soup.low[soup.upright] < level + 12)]
         if not len(standing):
             return []

@@ -43,7 +43,9 @@ def solid_walls(lines: Array) -> BaseGeometry:
 def enclosed_cells(solid: BaseGeometry) -> list[Polygon]:
     """The floor within each ring of walls, less the pillars and walls that stand in it."""
     holes = _holes(solid)
-    return [cell for hole in holes[_roomy(holes)] for cell in clear_of(hole, solid)]
+    holes = holes[_roomy(holes)]
+    outer, inner = shapely.STRtree(holes).query(holes, "contains")
+    return [cell for hole in np.delete(holes, inner[outer != inner]) for cell in clear_of(hole, solid)]
 
 
 def clear_of(area: BaseGeometry, solid: BaseGeometry) -> list[Polygon]:
