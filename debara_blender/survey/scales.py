@@ -41,7 +41,7 @@ def likely_scale(shapes: list[Shape], claimed: float, building_at: Callable[[flo
             continue
         scale, fit = _elected([*named, *_votes_of(building, rooms)], claimed)
         error = abs(math.log(scale / guess))
-        if guess == claimed == scale and sum(room.enclosed for room in rooms) > 1 and fit > 2 * CONVINCING:
+        if guess == claimed == scale and sum(room.enclosed for room in rooms) > 1:
             return scale
         if error < 0.3 and fit > CONVINCING and (guess == claimed or max(room.walled for room in rooms) > 0.9):
             return scale
@@ -118,9 +118,10 @@ def _elected(votes: list[Vote], claimed: float) -> tuple[float, float]:
     favour = np.concatenate([[FOR_THE_CLAIMED], list(UNITS.values()), np.zeros(len(free))])
     misses = (np.log(scales)[:, None] - middle) / deviation
     scores = favour - 2.5 * np.log1p(misses**2 / 4) @ weight
-    scores[1:][abs(np.log(scales[1:] / claimed)) < NOT_WORTH_ASKING] = -np.inf
     best = int(scores.argmax())
-    return float(scales[best] if best <= len(UNITS) else f"{scales[best]:.2g}"), float(
+    if abs(math.log(scales[best] / claimed)) < NOT_WORTH_ASKING:
+        scales[best] = claimed
+    return float(scales[best] if scales[best] in (claimed, *UNITS) else f"{scales[best]:.2g}"), float(
         (scores[best] - favour[best]) / weight.sum()
     )
 
