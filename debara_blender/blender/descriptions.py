@@ -1,5 +1,7 @@
 """What Blender and other add-ons say about an object or a material, apart from its geometry."""
 
+from functools import cache
+
 from bpy.types import ID, Material, Object
 from mathutils import Matrix
 
@@ -41,8 +43,14 @@ def described(obj: Object) -> Shape:
 
 def _signs(block: ID) -> list[str]:
     """From Blender 5 on, registered properties are not among the keys."""
-    registered = block.bl_rna.properties
-    return [word for key, word in _SIGNS.items() if key in block or (key in registered and block.is_property_set(key))]
+    registered = _registered_signs(type(block), len(block.bl_rna.properties))
+    return [_SIGNS[key] for key in (*block.keys(), *filter(block.is_property_set, registered)) if key in _SIGNS]
+
+
+@cache
+def _registered_signs(kind: type[ID], count: int) -> list[str]:
+    """`count` renews the cache when an add-on registers more."""
+    return [key for key in _SIGNS if key in kind.bl_rna.properties]
 
 
 def is_a_helper(obj: Object) -> bool:

@@ -7,13 +7,26 @@ block counts, so a checksum survives saving, and a later Blender that has more p
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import cache
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import ID, Material, Mesh, Node, NodeLink, NodeSocket, Object, Property, bpy_struct
+from bpy.types import (
+    ID,
+    Material,
+    Mesh,
+    Node,
+    NodeLink,
+    Object,
+    Property,
+    bpy_prop_array,
+    bpy_prop_collection,
+    bpy_struct,
+)
+from mathutils import Color, Euler, Quaternion, Vector
 
 Settings = dict[str, Any]
 
@@ -27,8 +40,9 @@ _NO_SETTINGS = {
     "uv_layer_stencil uv_layer_clone_index uv_layer_stencil_index texspace_location texspace_size",
     "Material": "texture_paint_images texture_paint_slots paint_active_slot paint_clone_slot",
     "NodeTree": "interface view_center",
-    "Node": "name select location location_absolute width height internal_links outputs parent panel_states",
+    "Node": "name select location location_absolute width height internal_links inputs outputs parent panel_states",
 }
+DEEPEST = 6  # some structs point back at their owners
 _ARRAYS = {"FLOAT": np.float32, "BOOLEAN": bool, "INT": np.int32}
 _ZERO_IF_ABSENT = (".", "material_index", "sharp_face", "sharp_edge", "uv_seam")  # Edit Mode adds and drops these
 _SELECTION = (".select_", ".uv_select", ".vs.", ".es.")
@@ -40,12 +54,13 @@ def stem(name: str) -> str:
 
 
 def checksum(facts: object) -> str:
-    return f"{zlib.crc32(repr(facts).encode()):08x}"
+    text = re.sub(r"-0\.0\b", "0.0", repr(facts))
+    return f"{zlib.crc32(text.encode()):08x}"
 
 
 def changes(block: Object | Mesh | Material) -> Settings:
     """How it differs from a new one."""
-    own, new = dict(_settings(block, "")), _settings_of_new(type(block))
+    own, new = _settings(block, "", {}), _settings_of_new(type(block))
     return {path: own.get(path) for path in sorted(own.keys() | new.keys()) if own.get(path) != new.get(path)}
 
 
@@ -81,70 +96,83 @@ def _settings_of_new(kind: type) -> Settings:
         material.use_nodes = True
     blocks = {Mesh: mesh, Material: material, Object: bpy.data.objects.new("New", mesh)}
     try:
-        return dict(_settings(blocks[kind], ""))
+        return _settings(blocks[kind], "", {})
     finally:
         bpy.data.batch_remove(blocks.values())
 
 
-def _settings(struct: bpy_struct, path: str) -> Iterator[tuple[str, Any]]:
-    """Each value in and under a struct that is not its property's default."""
-    values, others, registered = _definitions(type(struct), len(struct.bl_rna.properties))
-    for name, default in values:
-        if (value := getattr(struct, name)) != default and (value := _plain(value)) != default:
-            yield path + name, value
-    for name in others:
-        yield from _below(getattr(struct, name), path + name)
-    for name, default in registered:  # reading an add-on's unset group would add it to the file
-        if struct.is_property_set(name) and (value := getattr(struct, name)) != default:
-            if default is None:
-                yield from _below(value, path + name)
-            elif _plain(value) != default:
-                yield path + name, _plain(value)
-    if isinstance(struct, ID):
-        for key, value in struct.items():
-            if not (key in struct.bl_rna.properties or key.startswith("debara") or _plain(value) == {}):
-                yield f"{path}[{key}]", _plain(value)
+def _settings(struct: bpy_struct, path: str, found: Settings) -> Settings:
+    """Adds each value in and under a struct that is not its property's default."""
+    definitions = _definitions(type(struct), len(struct.bl_rna.properties))
+    for name, default, value in zip(definitions.names, definitions.defaults, definitions.read(struct), strict=False):
+        if value != default and (value := _plain(value)) != default:
+            found[path + name] = value
+    for name in definitions.nested:
+        if value := getattr(struct, name):
+            _below(value, path + name, found)
+    for name, default in definitions.registered:  # reading an add-on's unset group would add it to the file
+        if not struct.is_property_set(name):
+            continue
+        if default is None:
+            _below(getattr(struct, name), path + name, found)
+        elif (value := _plain(getattr(struct, name))) != default:
+            found[path + name] = value
+    for key, value in struct.items() if isinstance(struct, ID) else ():
+        if not (key.startswith("debara") or key in struct.bl_rna.properties or _plain(value) == {}):
+            found[f"{path}[{key}]"] = _plain(value)
+    return found
 
 
-def _below(value: Any, path: str) -> Iterator[tuple[str, Any]]:
+def _below(value: Any, path: str, found: Settings) -> None:
     if isinstance(value, ID) and not value.is_embedded_data:
-        yield path, stem(value.name)
-    elif isinstance(value, NodeSocket):
-        yield path, _plain(getattr(value, "default_value", None))
+        found[path] = stem(value.name)
     elif isinstance(value, NodeLink):
-        yield (
-            path,
-            (value.from_node.bl_idname, value.from_socket.identifier, value.to_socket.identifier, value.is_muted),
+        found[path] = (
+            value.from_node.bl_idname,
+            value.from_socket.identifier,
+            value.to_socket.identifier,
+            value.is_muted,
         )
-    elif isinstance(value, bpy_struct) and path.count(".") < 6:  # some structs point back at their owners
-        yield from _settings(value, f"{path}.")
-    elif isinstance(value, bpy.types.bpy_prop_collection):
+    elif isinstance(value, bpy_struct) and path.count(".") < DEEPEST:
+        _settings(value, f"{path}.", found)
+        # Later Blenders insert sockets and translate their names, so only the identifier tells which is which.
+        for socket in value.inputs if isinstance(value, Node) else ():
+            found[f"{path}[{socket.identifier}]"] = _plain(getattr(socket, "default_value", None))
+    elif isinstance(value, bpy_prop_collection):
         seen: Counter[str] = Counter()
         for item in value:
-            # Later Blenders insert sockets and translate names, so neither a place nor a name identifies an item.
-            kind = item.identifier if isinstance(item, NodeSocket) else item.bl_idname if isinstance(item, Node) else ""
-            seen[kind] += 1
-            yield f"{path}[{kind}{seen[kind]}] is there", True
-            yield from _below(item, f"{path}[{kind}{seen[kind]}]")
+            seen[kind := item.bl_idname if isinstance(item, Node) else ""] += 1
+            found[f"{path}[{kind}{seen[kind]}] is there"] = True
+            _below(item, f"{path}[{kind}{seen[kind]}]", found)
+
+
+class _Definitions(NamedTuple):
+    names: list[str]  # of the plain values
+    defaults: list[Any]
+    read: Callable[[bpy_struct], tuple]
+    nested: list[str]  # pointers and collections
+    registered: list[tuple[str, Any]]  # by add-ons, each with its default, or None if it is nested
 
 
 @cache
-def _definitions(kind: type, count: int) -> tuple[list[tuple[str, Any]], list[str], list[tuple[str, Any]]]:
-    """The values with their defaults, the pointers and collections, and what add-ons have registered.
-
-    `count` renews the cache when an add-on registers more.
-    """
+def _definitions(kind: type, count: int) -> _Definitions:
+    """`count` renews the cache when an add-on registers more."""
     left_out = {"rna_type", *(name for base in kind.__mro__ for name in _NO_SETTINGS.get(base.__name__, "").split())}
-    values, others, registered = [], [], []
+    values, nested, registered = {}, [], []
     for definition in kind.bl_rna.properties:
-        name, is_value = definition.identifier, definition.type not in ("POINTER", "COLLECTION")
+        name, is_nested = definition.identifier, definition.type in ("POINTER", "COLLECTION")
         if name in left_out or name.startswith("bl_") or getattr(definition, "is_deprecated", False):
             continue
-        if is_value and not definition.is_readonly:
-            (registered if definition.is_runtime else values).append((name, _default(definition)))
-        elif not is_value:
-            registered.append((name, None)) if definition.is_runtime else others.append(name)
-    return values, others, registered
+        if definition.is_readonly and not is_nested:
+            continue
+        if definition.is_runtime:
+            registered.append((name, None if is_nested else _default(definition)))
+        elif is_nested:
+            nested.append(name)
+        else:
+            values[name] = _default(definition)
+    read = attrgetter(*values, "bl_rna", "bl_rna")  # with fewer than two names it would give no tuple
+    return _Definitions(list(values), list(values.values()), read, nested, registered)
 
 
 def _default(definition: Property) -> Any:
@@ -155,10 +183,10 @@ def _default(definition: Property) -> Any:
 
 def _plain(value: Any) -> Any:
     """Numbers, strings and flat tuples of them."""
-    if value is None or isinstance(value, str | int | bytes):
+    if value is None or isinstance(value, (str, int, float, bytes)):
         return value
-    if isinstance(value, float):
-        return value + 0.0  # -0.0 prints differently
+    if isinstance(value, (bpy_prop_array, Vector, Euler, Quaternion, Color)):
+        return tuple(value[:])
     if isinstance(value, ID):
         return stem(value.name)
     if hasattr(value, "keys"):

@@ -86,7 +86,9 @@ class Fitter:
             answer = self.rearranged(asked, strength, seed)
             result = [replace(new, locked=old.locked) for old, new in zip(pieces, answer.pieces, strict=True)]
             lost = sum(piece.kind.importance for piece in result if not piece.position)
-            astray = 0 if lost else np.count_nonzero(self.faults(result)[with_followers] & Fault.ASTRAY)
+            astray = (
+                0 if lost else np.count_nonzero(self.faults(result)[with_followers] & (Fault.ASTRAY | Fault.CRAMPED))
+            )
             results.append(((lost, astray), result))
             if not (lost or astray):
                 break
@@ -140,9 +142,9 @@ def _riding(pieces: Sequence[Piece], supports: Array) -> Array:
     return (Roster(pieces).supports & supports & (boxes.distance(boxes.centre[:, None]) == 0)).any(axis=1)
 
 
-def new_faults(now: Array, before: Array) -> Array:
-    """[N]: which pieces are unusable in a way that they were not before."""
-    return now & ~before & HARD > 0
+def new_faults(now: Array, before: Array, counted: int = HARD | Fault.CRAMPED) -> Array:
+    """[N]: which pieces have a fault that Check Room would list, and did not have it before."""
+    return now & ~before & counted > 0
 
 
 def move_between(before: Piece, after: Piece, scale: float) -> Matrix:

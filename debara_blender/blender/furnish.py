@@ -15,7 +15,7 @@ from .client import worker
 from .fitting import Fitter
 from .pieces import Maker, Placed, stand_ins
 from .properties import MOST_OF_A_KIND
-from .readings import LiveRoom
+from .readings import LiveRoom, doubts_of
 from .reports import Outcome, counted
 
 REFIT = 0.25  # the strength at which a layout is denoised again for the true sizes of its models
@@ -67,7 +67,7 @@ def complete(context: Context, live: LiveRoom, seed: int) -> Outcome:
 
 def _outcome(context: Context, verb: str, live: LiveRoom, made: list[Object], proposal: Proposal) -> Outcome:
     sentences = f"{verb} {counted(len(made), 'piece')}", stand_ins(context.scene, live.collection, made)
-    return Outcome(". ".join(filter(None, sentences)), proposal.problems)
+    return Outcome(". ".join(filter(None, sentences)), (*proposal.problems, *doubts_of(live.collection)))
 
 
 def _to_add(live: LiveRoom, there: list[Found]) -> list[Piece]:

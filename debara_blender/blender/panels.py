@@ -13,6 +13,7 @@ from .client import worker
 from .pieces import stand_ins
 from .preferences import language_settings
 from .properties import DISPLAY_ITEMS
+from .readings import lacks_a_door
 from .reports import counted
 from .widgets import paragraph, task_status, torch_offer
 
@@ -112,6 +113,10 @@ def _draw_room(layout: UILayout, context: Context, room: Collection) -> None:
         row = box.row(align=True)
         row.operator("debara.set_scale")
         row.operator("debara.set_scale", text="Keep Scene's").scale = stored.scene_scale(context.scene)
+    elif settings.plan and lacks_a_door(room):
+        row = layout.box().row()
+        row.label(text="No door found", icon="ERROR")
+        row.operator("debara.add_marker", text="Add Door").role = Role.DOOR.name
     if unknown := stored.already_there(room)["obstacle"]:
         layout.label(text=f"{counted(unknown, 'obstacle')}: see Objects below", icon="QUESTION")
 

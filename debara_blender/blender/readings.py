@@ -22,7 +22,7 @@ from ..survey.contents import Found
 from ..survey.survey import Reading
 from . import journal, migration, ownership, sharing
 from .posing import ancestors, world_matrix
-from .stored import anchor_of, note_places, scene_scale, stays_put
+from .stored import anchor_of, note_places, scene_scale, stays_put, stored_plan
 
 WELL_INSIDE = 0.4
 IN_A_PIECE = 0.02  # metres around its box
@@ -74,6 +74,19 @@ class LiveRoom:
 
     def to_furnish(self, things: Sequence[Found]) -> Room:
         return without(self.holding(things), self.zones)
+
+
+def lacks_a_door(room: Collection) -> bool:
+    """A set that is open on one side needs none."""
+    plan = stored_plan(room.debara.plan)
+    return not (plan.doors or plan.open_sides)
+
+
+def doubts_of(room: Collection) -> tuple[str, ...]:
+    """Where the last reading may be wrong, each with the click that mends it."""
+    if room.debara.scale_in_doubt:
+        return (f"It seems to be modelled at {room.debara.read_scale:g} m a unit: click Set Scale.",)
+    return ("No door was found: put the 3D cursor at it, and click Add Door.",) * lacks_a_door(room)
 
 
 def store(

@@ -10,6 +10,7 @@ from ..arrangement.groups import resized
 from ..errors import DebaraError
 from ..geometry.plan import Plan
 from ..layout.room import Piece
+from ..rules.base.faults import HARD
 from ..survey.contents import Found
 from . import journal, ownership, rooms
 from .fingerprints import mesh_fingerprint
@@ -100,7 +101,7 @@ def _refit(context: Context, live: LiveRoom, old_sizes: dict[Object, Sequence[fl
     after = fitter.mend(wanted, new_faults(fitter.faults(wanted), faults))
     if misfits := [obj for obj, piece in zip(objects, after, strict=True) if not piece.position]:
         return misfits
-    if (still := new_faults(fitter.faults(after), faults)).any():  # a locked piece cannot give way
+    if (still := new_faults(fitter.faults(after), faults, HARD)).any():  # a locked piece cannot give way
         return [obj for obj, wrong in zip(objects, still, strict=True) if wrong]
     poses = {}
     for found, old, new in zip(moving, before, after, strict=True):

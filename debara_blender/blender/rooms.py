@@ -23,9 +23,20 @@ from .outlines import drawn_outline
 from .posing import world_matrix
 from .properties import FORMAT_VERSION, RoomSettings
 from .readings import LiveRoom, store
-from .stored import active_room, add_room, anchor_of, floor_of, outline_room, rooms_of, scene_scale, stays_put
+from .stored import (
+    active_room,
+    add_room,
+    anchor_of,
+    floor_of,
+    outline_room,
+    rooms_of,
+    scene_scale,
+    stays_put,
+    stored_plan,
+)
 
 AROUND = 1.5  # metres around a room within which the scene is looked at
+ABOVE = 2.5  # and above its usual height, for a ridge
 MOST_OF = 0.7
 SAME_AREA = 0.01  # the share by which a room may have changed and be looked for only where it was
 
@@ -121,7 +132,8 @@ def refresh(context: Context, room: Collection, inventory: Inventory | None = No
     scale = float(f"{settings.scale:.6g}") or scene_scale(context.scene)
     if settings.plan and not settings.scale_in_doubt and np.float32(scale) == settings.read_scale:
         was = floor_of(room)
-        survey, objects = _survey_around(context, inventory, room, was, settings.level, scale)
+        region = _region(was, settings.level, stored_plan(settings.plan).height or 0, scale)
+        survey, objects = _survey_around(context, inventory, room, region, scale)
         with suppress(DebaraError):
             known = None if settings.outline else survey.space_as_before(was, settings.level)
             space = known or _space_of(room, survey, picked)
@@ -149,21 +161,25 @@ def _overview(
 def _read(
     context: Context, inventory: Inventory, room: Collection | None, space: Space, scale: float
 ) -> tuple[Reading, dict[str, Object]]:
-    survey, objects = _survey_around(context, inventory, room, space.floor, space.level, scale)
+    survey, objects = _survey_around(
+        context, inventory, room, _region(space.floor, space.level, space.height, scale), scale
+    )
     return _checked(context, room, survey, space, objects), objects
 
 
-def _region(floor: shapely.Polygon, level: float, scale: float) -> Array:
+def _region(floor: shapely.Polygon, level: float, height: float, scale: float) -> Array:
     """In scene units. It is rounded outwards, so that it is the same from click to click."""
     left, low, right, high = floor.bounds
-    start, end = [left - AROUND, low - AROUND, level - 1], [right + AROUND, high + AROUND, level + 12]
+    start, end = (
+        [left - AROUND, low - AROUND, level - 1],
+        [right + AROUND, high + AROUND, level + max(height, 2.6) + ABOVE],
+    )
     return np.array([np.floor(np.multiply(start, 2) - 0.123), np.ceil(np.multiply(end, 2) + 0.123)]) / 2 / scale
 
 
 def _survey_around(
-    context: Context, inventory: Inventory, room: Collection | None, floor: shapely.Polygon, level: float, scale: float
+    context: Context, inventory: Inventory, room: Collection | None, region: Array, scale: float
 ) -> tuple[Survey, dict[str, Object]]:
-    region = _region(floor, level, scale)
     sources = inventory.present([source.object for source in room.debara.sources]) if room else []
     shapes, objects = inventory.within(region, sources)
     for shape in shapes if room else ():  # what was in the room is there still, though it is hidden

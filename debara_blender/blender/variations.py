@@ -49,8 +49,6 @@ def offer_pieces(context: Context, live: LiveRoom, replaced: list[Object], layou
     records = [
         {"pieces": [piece_record(p.piece) | {"slot": p.slot, "asset": p.asset} for p in each]} for each in slotted
     ]
-    staying = [found for found in live.reading.found if live.object_of(found) not in replaced]
-    records[0]["faults"] = Fitter(live, staying).faults([placed.piece for placed in slotted[0]]).tolist()
     _keep(live.collection, records, [])
     return made
 
@@ -88,7 +86,7 @@ def _show_pieces(context: Context, live: LiveRoom, layout: dict) -> None:
     fitter = Fitter(live, [found for found in live.reading.found if live.object_of(found) not in old])
     stored = maker.at_true_size(Plan(fitter.room), stored)
     free = np.array([placed.slot not in claimed for placed in stored], bool)
-    pieces = _refitted(fitter, [placed.piece for placed in stored], free, layout.get("faults"))
+    pieces = _refitted(fitter, [placed.piece for placed in stored], free, None)
     new = [placed for placed in stored if placed.slot not in claimed]
     replace_pieces(maker, old, [replace(placed, piece=piece) for placed, piece in zip(new, pieces, strict=True)])
     room.debara.claimed = " ".join(sorted(claimed - hidden))
@@ -125,7 +123,7 @@ def _show_poses(context: Context, live: LiveRoom, layout: dict) -> None:
 
 
 def _refitted(fitter: Fitter, layout: list[Piece], free: Array, old_faults: list[int] | None) -> list[Piece]:
-    """The free pieces of a stored layout, sound. The Original may keep the faults that it had."""
+    """The free pieces of a stored layout, sound. The artist's own Original may keep the faults that it had."""
     pieces = [piece for piece, is_free in zip(layout, free, strict=True) if is_free]
     floor = fitter.live.reading.space.floor
     if any(floor.distance(shapely.Point(piece.position)) > FARTHEST_OUTSIDE for piece in pieces):

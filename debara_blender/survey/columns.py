@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from ..geometry.boxes import Array
+from ..geometry.boxes import Array, as_complex, as_xy
 from .soup import Soup, spread
 
 STEP = 0.2  # metres between the lines
-TILE = 20  # steps; lines are only drawn in and beside the tiles that hold something
-MOST_TILES = 900
+TILE = 14  # steps; lines are only drawn in and beside the tiles that hold something
+MOST_TILES = 2000
 LONGEST_EDGE = 120.0  # a longer one is a ground plane's, and does not ask for tiles
 HEADROOM = 1.9
 SPOT_AREA = STEP**2
@@ -58,12 +58,13 @@ def hits_in(soup: Soup) -> Hits:
     triangles = np.flatnonzero(abs(soup.plan_area) > 0.1 * soup.side_area + 1e-7)
     corners = soup.xy[:, triangles] / (_TURN * STEP) + 0.37 + 0.41j
     owner, x, y = _grid_points(corners, _tiles(soup))
-    spokes, triangle = corners[:, owner] - (x + 1j * y), triangles[owner]
-    weights = (np.roll(spokes, -1, axis=0).conj() * np.roll(spokes, -2, axis=0)).imag
-    weights /= 2 * soup.plan_area[triangle] / SPOT_AREA
-    inside = (weights >= 0).all(axis=0)
-    x, y, triangle = x[inside], y[inside], triangle[inside]
-    line, z = x * _ROW + y, (weights[:, inside] * soup.z[:, triangle]).sum(axis=0)
+    # Two of the barycentric coordinates are linear in x and y.
+    first, second = corners[1] - corners[0], corners[2] - corners[0]
+    twice_the_area, offset = (first.conj() * second).imag, x + 1j * y - corners[0, owner]
+    u, v = ((offset.conj() * (edge / twice_the_area)[owner]).imag for edge in (second, -first))
+    inside = (u >= 0) & (v >= 0) & (u + v <= 1)
+    x, y, u, v, triangle = x[inside], y[inside], u[inside], v[inside], triangles[owner[inside]]
+    line, z = x * _ROW + y, (1 - u - v) * soup.z[0, triangle] + u * soup.z[1, triangle] + v * soup.z[2, triangle]
     # Of two faces in one place, the one that is no ceiling counts as the upper.
     order = np.lexsort((z + 1e-5 * ~soup.is_ceiling[triangle], line))
     line, z, triangle = line[order], z[order], triangle[order]
@@ -81,11 +82,11 @@ def standing_spots(soup: Soup, hits: Hits) -> Hits:
 def _tiles(soup: Soup) -> Array:
     """As complex numbers. If there are too many, those with the most wall."""
     if soup.region is not None and np.ptp(soup.region, axis=0)[:2].prod() < 1000:
-        (left, low, _), (right, high, _) = soup.region
-        corners = np.array([left + 1j * low, right + 1j * low, left + 1j * high, right + 1j * high])
-        corners /= _TURN * STEP * TILE
+        corners = as_complex(shapely.get_coordinates(shapely.box(*soup.region[:, :2].ravel()))) / (_TURN * STEP * TILE)
         x, y = (np.arange(np.floor(each.min()), each.max()) for each in (corners.real, corners.imag))
-        return (x[:, None] + 1j * y).ravel()
+        tiles = (x[:, None] + 1j * y).ravel()
+        squares = shapely.box(tiles.real, tiles.imag, tiles.real + 1, tiles.imag + 1)
+        return tiles[shapely.intersects(shapely.Polygon(as_xy(corners)), squares)]
     starts = soup.xy.ravel() / (_TURN * STEP * TILE)
     runs = np.roll(soup.xy, 1, axis=0).ravel() / (_TURN * STEP * TILE) - starts
     counts = np.where(abs(runs) * STEP * TILE < LONGEST_EDGE, abs(runs).astype(int) + 1, 0)

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from ..catalogue.traits import Mount
+from ..catalogue.traits import Category, Mount
 from ..geometry.boxes import Boxes, penetration
 from ..geometry.plan import walls_of
 from ..layout.room import Piece
@@ -77,6 +77,8 @@ def find_contents(items: list[Item], floor: Polygon, level: float, built: frozen
     for item in items:
         if item.kind:
             box = face_front(item.root, item.members, item.scale, item.box, item.kind, walls)
+            if item.kind.mount is Mount.FLOOR and not item.kind.rests_on and _is_only_a_top(box, item.kind, level):
+                box = Boxes.of(box.centre, box.axis, box.width, box.depth, level, box.top - level)
             found.append(Found(piece_in(box, item.kind.name, level), box, item))
         elif item.role in (Role.OBSTACLE, Role.KEEP_CLEAR):
             box = item.box.copy()
@@ -95,6 +97,12 @@ def find_contents(items: list[Item], floor: Polygon, level: float, built: frozen
     # Twice, because a cluster that has grown may touch what it did not at first.
     obstacles = _clustered(_clustered(in_the_way, floor, level), floor, level)
     return found + obstacles
+
+
+def _is_only_a_top(box: Boxes, kind: Category, level: float) -> bool:
+    """A desk with no legs, or a basin on the wall: it is at its right height, and takes the floor under it."""
+    too_thin = box.height < 0.6 * kind.smallest[2]
+    return bool(too_thin and 0.85 * kind.smallest[2] < box.top - level < 1.15 * kind.largest[2])
 
 
 def _assign_riders(found: list[Found], loose: list[Found], level: float) -> None:

@@ -91,14 +91,16 @@ def _votes_of(building: Building, rooms: list[Space]) -> list[Vote]:
 
     gaps = [gap for room in rooms for gap in building.shell(room).gaps]
     doors = [gap for gap in gaps if gap.role is Role.DOOR]
-    heads = [vote(2.07, door.head, 0.06 if door.is_sure else 0.2) for door in doors if door.head]
+    heads = [vote(2.07, door.head, 0.07) for door in doors if door.head and door.is_sure]
+    leaves = [vote(2.07, door.head, 0.2) for door in doors if not door.is_sure]  # only a door's size made it one
     sills = [vote(0.9, gap.sill, 0.3) for gap in gaps if gap.role is Role.WINDOW and gap.sill > 0.25 and gap.is_sure]
     largest = rooms[0]
     may_be_cut_away = largest.enclosed and not largest.covered and len(rooms) > 1
     height = max(np.median([room.height for room in rooms]), largest.height * (len(rooms) < 3), 0.1)
     return [
         vote(2.7, height, 0.3 if may_be_cut_away else 0.17)._replace(weight=1.5),
-        *_shared_out(heads, 2),
+        *(each._replace(weight=2.5 / len(heads)) for each in heads),
+        *_shared_out(leaves, 1),
         *_shared_out([vote(0.88, door.end - door.start, 0.2) for door in doors if door.is_sure], 1.5),
         *_shared_out(sills, 0.7),
         vote(math.sqrt(18 if len(rooms) == 1 else 28), math.sqrt(largest.floor.area), 0.45),

@@ -1,6 +1,5 @@
 """Reading rooms from the scene, and room files in and out."""
 
-import bpy
 from bpy.props import StringProperty
 from bpy.types import Context, Operator
 from bpy_extras.io_utils import ExportHelper, ImportHelper
@@ -8,7 +7,8 @@ from bpy_extras.io_utils import ExportHelper, ImportHelper
 from .. import exchange, rooms, selection, stored
 from ..actions import Action, named_path
 from ..paths import file_property
-from ..reports import Outcome, counted
+from ..readings import doubts_of
+from ..reports import Outcome, counted, first_few
 
 
 class DEBARA_OT_read_room(Action, Operator):
@@ -17,8 +17,10 @@ class DEBARA_OT_read_room(Action, Operator):
     bl_idname, bl_label = "debara.read_room", "Read Room"
 
     def run(self, context: Context) -> Outcome:
-        room = rooms.read_here(context).collection
-        return Outcome(f"Read '{room.name}': {room.debara.area:.1f} m²", _doubts(room))
+        live = rooms.read_here(context)
+        return Outcome(
+            f"Read '{live.collection.name}': {live.reading.space.floor.area:.1f} m²", doubts_of(live.collection)
+        )
 
 
 class DEBARA_OT_find_rooms(Action, Operator):
@@ -28,7 +30,8 @@ class DEBARA_OT_find_rooms(Action, Operator):
 
     def run(self, context: Context) -> Outcome:
         found = rooms.find_all(context)
-        return Outcome(f"Found {counted(len(found), 'room')}", _doubts(found[0]))
+        doubts = [f"{room.name}: {doubt}" for room in found for doubt in doubts_of(room)]
+        return Outcome(f"Found {counted(len(found), 'room')}", first_few(doubts, 2))
 
 
 class DEBARA_OT_activate_room(Action, Operator):
@@ -39,10 +42,6 @@ class DEBARA_OT_activate_room(Action, Operator):
 
     def run(self, context: Context) -> None:
         selection.activate(context, stored.room_named(context.scene, self.name))
-
-
-def _doubts(room: bpy.types.Collection) -> tuple[str, ...]:
-    return (f"It seems to be modelled at {room.debara.read_scale:g} m a unit.",) * room.debara.scale_in_doubt
 
 
 class DEBARA_OT_export_room(Action, Operator, ExportHelper):
@@ -56,7 +55,7 @@ class DEBARA_OT_export_room(Action, Operator, ExportHelper):
     def run(self, context: Context) -> Outcome:
         live = rooms.current(context)
         exchange.export_room(live, named_path(self.filepath, "a room file in 'filepath'"))
-        return Outcome(f"Exported '{live.collection.name}'", _doubts(live.collection))
+        return Outcome(f"Exported '{live.collection.name}'", doubts_of(live.collection))
 
 
 class DEBARA_OT_import_room(Action, Operator, ImportHelper):
