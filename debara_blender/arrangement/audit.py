@@ -6,7 +6,7 @@ import numpy as np
 
 from ..geometry.plan import Plan
 from ..layout.room import Room
-from ..rules.base.faults import COMPLAINTS, Fault
+from ..rules.base.faults import COMPLAINTS
 from ..rules.base.roster import Roster
 from .checks import Checker
 
@@ -24,8 +24,7 @@ def audit(room: Room) -> list[Finding]:
     if not roster.movable.any():
         return []
     plan = Plan(room)
-    checker, boxes = Checker(plan, roster, BY_EYE), plan.boxes_of(room.pieces)
-    faults = checker.faults(boxes[None])[0] | Fault.WALKWAY * checker.in_walkways(boxes)
+    (faults,) = Checker(plan, roster, BY_EYE).faults(plan.boxes_of(room.pieces)[None], thorough=True)
     return [
         Finding(int(index), words) for fault, words in COMPLAINTS.items() for index in np.flatnonzero(faults & fault)
     ]

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .categories import BEDS, CATALOGUE
+from .categories import CATALOGUE
 from .room_types import ROOM_TYPES
-from .traits import Mount
+
+DOUBLE_BED_AREA = 7.5  # m²; a smaller room gets a single
 
 
 def propose_list(
@@ -22,7 +23,7 @@ def propose_list(
         if area >= want.area and width >= want.width and draw >= (1 - want.chance) ** fullness
         for name in want.names.split()
     ]
-    if area < 7.5:
+    if area < DOUBLE_BED_AREA:
         names = ["single_bed" if name == "double_bed" else name for name in names]
     return names
 
@@ -31,7 +32,7 @@ def missing_from(present: Iterable[str], wanted: Iterable[str]) -> list[str]:
     """What a wanted list holds beyond the pieces present. Any bed stands for any other."""
 
     def role(name: str) -> str:
-        return "bed" if name in BEDS else name
+        return "bed" if CATALOGUE[name].is_bed else name
 
     there = Counter(map(role, present))
     missing = []
@@ -43,4 +44,4 @@ def missing_from(present: Iterable[str], wanted: Iterable[str]) -> list[str]:
 
 
 def stands_on_floor(name: str) -> bool:
-    return CATALOGUE[name].mount is Mount.FLOOR and not CATALOGUE[name].rests_on
+    return CATALOGUE[name].stands_on_floor

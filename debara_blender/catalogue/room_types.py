@@ -269,7 +269,6 @@ _ROOM_TYPES = (
             Want("bench", 7, 0.5, width=1.8),
             Want("plant", 6, 0.6, width=1.8),
             Want("picture", 8, 0.6),
-            Want("ceiling_lamp", 8),
         ),
     ),
     RoomType(

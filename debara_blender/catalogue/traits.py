@@ -59,6 +59,44 @@ class Category:
     see_through: bool = False  # may stand before a window
     fixture: bool = False  # part of the building: furnished around, never moved
 
+    # What it is.
+    bed_sides: int = 0  # of a bed: from how many long sides its sleepers get in
+    is_sofa: bool = False  # leads a seating group
+    is_lounge_seat: bool = False
+    is_footrest: bool = False  # may stand in the clearance of a lounge seat
+    is_kitchen: bool = False
+    is_unknown: bool = False  # a box that was not recognised
+    dined_at: bool = False  # has chairs all round
+    worked_at: bool = False  # has a chair at its front, and wants daylight
+    focal: bool = False  # a sofa should face it
+    plumbed: bool = False  # belongs in a wet room
+    sanitary: bool = False  # and in no other, so that it shows a room to be one
+
+    # How it is built.
+    has_backrest: bool = False  # or a headboard or cistern: its tall side is its back
+    has_top: bool = False  # a slab that may be modelled apart from what holds it
+    swivels: bool = False  # its base says nothing of where it faces
+    in_sections: bool = False  # several like parts side by side are still one
+
+    # Where the corpus likes to put it.
+    likes_near: tuple[str, ...] = ()
+    likes_daylight: bool = False
+    suits_halls: bool = False
+    hangs_over: tuple[str, ...] = ()
+    hung_at: float = 1.55  # the height of its middle on a bare wall
+
+    @property
+    def is_bed(self) -> bool:
+        return self.bed_sides > 0
+
+    @property
+    def has_chairs(self) -> bool:
+        return self.dined_at or self.worked_at
+
+    @property
+    def stands_on_floor(self) -> bool:
+        return self.mount is Mount.FLOOR and not self.rests_on
+
     @property
     def names(self) -> list[str]:
         return [name for name in f"{self.name},{self.synonyms},{self.foreign}".split(",") if name]
@@ -73,4 +111,9 @@ class Category:
         return self.name.replace("_", " ").title().replace("Tv", "TV")
 
 
-MAIN, MINOR = 7, 2  # importances: from which others are placed by a piece, and up to which it is an ornament
+# Importances.
+ESSENTIAL = 9  # from here up, a piece is what its room is about
+BULKY = 8  # from here up, it needs its wall before the desks do
+MAIN = 7  # from here up, others are placed by it
+LESSER = 5  # up to here, a proposed list can do without it
+MINOR = 2  # up to here, it is an ornament

@@ -14,6 +14,7 @@ import torch
 from ..catalogue.categories import find_category
 from ..catalogue.lists import missing_from, propose_list
 from ..catalogue.room_types import guess_room_type
+from ..catalogue.traits import ESSENTIAL
 from ..errors import DebaraError
 from ..geometry.boxes import Array
 from ..geometry.plan import Plan
@@ -24,8 +25,9 @@ from ..model.replay import denoiser_for_device, forget_graphs
 from ..model.sampler import SIGMA_MAX
 from ..model.storage import load_model
 from ..rules.base.roster import Roster
+from .costs import AFRESH, PROPOSED, TIDYING, Candidate, moves
 from .prior import Prior
-from .search import ROUNDS, STEPS, Candidate, Search, batch_size
+from .search import ROUNDS, STEPS, Search, batch_size
 from .shortfall import excuse, orphaned, worth_trying
 
 MAX_TO_PLACE = 100
@@ -33,6 +35,9 @@ FULLNESS = (1.2, 1.8, 2.8)  # of the lists proposed for one room
 TIDY = 0.2  # the strength that only undoes small accidents,
 TIDY_SIGMA = 0.3  # and its noise in metres
 IN_ORDER = 0.05  # a sound room that settling moves less than this is as tidy as it gets
+PULLING = 0.5  # below this strength, the best layout is the closest
+CREDIT_AT_FAULT = 0.3  # the share of its importance that a piece with a fault earns its list
+FULLNESS_WEIGHT = 2  # against Self Score Evaluation
 
 
 Given = ParamSpec("Given")
@@ -145,7 +150,8 @@ class _Job:
         layouts: list[dict[int, Piece]] = [{}]
         if roster.movable.any() or not roster.sized.all():
             sigma = TIDY_SIGMA * (SIGMA_MAX / TIDY_SIGMA) ** ((strength - TIDY) / (1 - TIDY))
-            search = Search(self.prior, self.plan, roster, self.rng, pull=strength < 0.5)
+            pull = strength < PULLING
+            search = Search(self.prior, self.plan, roster, self.rng, TIDYING if pull else AFRESH, pull)
             self._first_round(search, min(sigma, SIGMA_MAX))
             search.repair(ROUNDS, sigma)
             layouts = self._usable(search, np.delete(np.arange(len(listed)), list(excuses)), excuses)
@@ -164,7 +170,7 @@ class _Job:
             start.boxes.data[...] = first.best.boxes.data
         elif search.pull and search.roster.sized.all():
             as_it_is = search.settled(search.given[None])
-            search.admit(as_it_is if search.moves(as_it_is)[0] < IN_ORDER else search.given[None])
+            search.admit(as_it_is if moves(search.task, as_it_is)[0] < IN_ORDER else search.given[None])
             if not search.best.cost:
                 return
         search.sample(start)
@@ -184,7 +190,7 @@ class _Job:
         for names in dict.fromkeys(additions):
             roster, _ = worth_trying(self.plan, Roster([*there, *map(Piece, names[:MAX_TO_PLACE])]))
             if roster.movable.any():
-                searches[names] = Search(self.prior, self.plan, roster, self.rng, proposed=True)
+                searches[names] = Search(self.prior, self.plan, roster, self.rng, PROPOSED)
         if not searches:
             return self.place() if there else self._answer([[]], ["The room is too small for any furniture."])
 
@@ -202,8 +208,8 @@ class _Job:
     def _list_scores(self, searches: Sequence[Search]) -> Array:
         """Self Score Evaluation, less credit for the pieces with a sound place: alone it would like a bare room."""
         scores = self.prior.self_scores([s.roster for s in searches], [s.best.boxes[None] for s in searches])
-        furnished = np.array([np.where(s.best.faults, 0.3, 1) @ s.roster.importance for s in searches])
-        return np.log(scores) - 2 * np.log(furnished / furnished.max())
+        furnished = np.array([np.where(s.best.faults, CREDIT_AT_FAULT, 1) @ s.roster.importance for s in searches])
+        return np.log(scores) - FULLNESS_WEIGHT * np.log(furnished / furnished.max())
 
     def _usable(
         self, search: Search, indices: Array, excuses: dict[int, str], strict: bool = False
@@ -214,7 +220,7 @@ class _Job:
         """
         while True:
             layout, roster = search.best, search.roster
-            wrong = layout.unusable | strict & (layout.faults > 0) & (roster.importance < 9)
+            wrong = layout.unusable | strict & (layout.faults > 0) & (roster.importance < ESSENTIAL)
             if not wrong.any():
                 break
             # Without the lesser half, the others may yet find room.
@@ -240,19 +246,14 @@ class _Job:
     def _pieces(self, search: Search, layout: Candidate, kept: Array) -> list[Piece]:
         """What was not free to change keeps its very numbers."""
         roster = search.roster
-        return [
-            replace(new, position=new.position if shifts else old.position, yaw=new.yaw if turns else old.yaw)
-            for index, (old, new, shifts, turns) in enumerate(
-                zip(
-                    roster.pieces,
-                    self.plan.placed(roster.pieces, layout.boxes),
-                    roster.shifts,
-                    roster.turns,
-                    strict=True,
-                )
-            )
-            if kept[index]
-        ]
+        pieces = []
+        for index, new in enumerate(self.plan.placed(roster.pieces, layout.boxes)):
+            old = roster.pieces[index]
+            position = new.position if roster.shifts[index] else old.position
+            yaw = new.yaw if roster.turns[index] else old.yaw
+            if kept[index]:
+                pieces.append(replace(new, position=position, yaw=yaw))
+        return pieces
 
     def _answer(self, layouts: list[list[Piece]], problems: list[str]) -> Answer:
         best, *others = map(tuple, layouts)

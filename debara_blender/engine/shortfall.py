@@ -3,13 +3,13 @@
 import numpy as np
 import shapely
 
-from ..catalogue.lists import stands_on_floor
 from ..geometry.boxes import Array
 from ..geometry.plan import Plan
 from ..rules.base.faults import Fault
 from ..rules.base.roster import Roster
 
 FULL = 0.66  # of the floor: no room that is covered further can be walked through
+REPEAT_COST = 0.3  # the importance that a piece loses for each earlier one of its kind
 
 _EXCUSES = {
     Fault.DOOR: "found no place clear of the doors",
@@ -26,12 +26,13 @@ def excuse(faults: int) -> str:
 def worth_trying(plan: Plan, roster: Roster) -> tuple[Roster, dict[int, str]]:
     """The list without the pieces that are too large or past what the floor can hold, and the excuses for those."""
     width, depth, height = np.array([piece.size or piece.kind.smallest for piece in roster.pieces]).reshape(-1, 3).T
-    covers = width * depth * [stands_on_floor(piece.category) for piece in roster.pieces]
+    covers = width * depth * [kind.stands_on_floor for kind in roster.kinds]
     diameter, left = 2 * shapely.minimum_bounding_radius(plan.floor), FULL * plan.floor.area
     # Every kind gets its turn before the many of one kind.
     repeats = np.tril(roster.names[:, None] == roster.names, -1).sum(axis=1)
     excuses = {}
-    for index in np.argsort(0.3 * repeats - roster.importance - 100 * ~roster.movable, kind="stable").tolist():
+    claim = np.where(roster.movable, roster.importance - REPEAT_COST * repeats, np.inf)
+    for index in np.argsort(-claim, kind="stable").tolist():
         if not roster.movable[index]:
             left -= covers[index] / 2  # an obstacle's box overstates it
         elif height[index] > plan.height:

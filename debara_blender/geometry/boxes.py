@@ -82,6 +82,11 @@ class Boxes:
         """The boxes turned about zero, then carried to `origin`."""
         return Boxes.of(origin + self.centre * turn, self.axis * turn, self.width, self.depth, self.bottom, self.height)
 
+    def along_back(self, shares: Array) -> Array:
+        """[..., K]: points of each back edge, from -0.5 at its left end to 0.5 at its right."""
+        each = Boxes(self.data[..., None, :])
+        return each.world(shares * each.width + 0.5j * each.depth)
+
     def ahead(self, reach: ArrayLike, share: ArrayLike = 0.8) -> "Boxes":
         """The floor in front of each box, up to hip height."""
         return Boxes.of(self.centre + self.front * (self.depth + reach) / 2, self.axis, self.width * share, reach)
@@ -113,6 +118,16 @@ def as_lines(ends: Array) -> Array:
 
 def as_complex(points: ArrayLike) -> Array:
     return np.asarray(points, dtype=float).reshape(-1, 2) @ np.array([1, 1j])
+
+
+def squareness(axis: Array, other: Array) -> Array:
+    """1 for directions that are parallel or at right angles, and -1 at 45°: the cosine of four times the angle."""
+    return ((axis * other.conj()) ** 4).real
+
+
+def agreement(axis: Array, other: Array) -> Array:
+    """The cosine of the angle between two directions."""
+    return (axis * other.conj()).real
 
 
 def _penetrations(a: Boxes, b: Boxes) -> tuple[list[Array], list[Array]]:

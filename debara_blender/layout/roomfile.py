@@ -8,7 +8,7 @@ from typing import Any
 
 import shapely
 
-from ..catalogue.categories import find_category, name_key
+from ..catalogue.categories import OBSTACLE, find_category, name_key
 from ..catalogue.room_types import ROOM_TYPES
 from ..errors import DebaraError
 from ..files import replacing, require_writable
@@ -237,7 +237,7 @@ def _ceiling(value: Any) -> Ceiling:
 def _jut(item: Any, where: str) -> Piece:
     if not (isinstance(item, dict) and item.get("size") and item.get("position")):
         raise DebaraError(f"'{where}' needs a 'size' and a 'position'")
-    return parse_piece(item | {"category": "obstacle"}, where)
+    return parse_piece(item | {"category": OBSTACLE.name}, where)
 
 
 def _opening(item: Any, where: str, outline: shapely.Polygon) -> Opening:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from ..catalogue.categories import BY_NAME_KEY, CATALOGUE, name_key
+from ..catalogue.categories import BY_NAME_KEY, chair_for, name_key
 from ..catalogue.traits import Category
 
 _NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
@@ -38,10 +38,8 @@ def _read_clause(words: list[str], brief: Brief) -> None:
             number is not None and last and len(words) == 1
         ):
             count = number
-        elif (
-            words[0] == "for" and last is CATALOGUE["dining_table"] and len(words) > 1 and (seats := _number(words[1]))
-        ):
-            brief.counts["dining_chair"] += seats
+        elif words[0] == "for" and last and last.dined_at and len(words) > 1 and (seats := _number(words[1])):
+            brief.counts[chair_for(last).name] += seats
             length = 2 + (words[2:3] == ["people"])
         elif words[0] not in _FILLERS:
             brief.unknown.append(" ".join(words[:length]))

@@ -5,11 +5,12 @@ import pytest
 from support import BOX
 
 from debara_blender.arrangement.checks import Checker
-from debara_blender.arrangement.settle import MAX_SHIFT, MAX_TURN, settle
+from debara_blender.arrangement.settle import settle
 from debara_blender.geometry.plan import Plan
 from debara_blender.layout.room import Opening, Piece
 from debara_blender.rules.base.faults import HARD, Fault
 from debara_blender.rules.base.roster import Roster
+from debara_blender.rules.base.settling import MAX_SHIFT, MAX_TURN
 from debara_blender.training.corpus.rooms import make_room
 
 BED = Piece("double_bed", (1.6, 2, 1), (2.5, 3, 0))
@@ -75,7 +76,7 @@ def test_settling_mends_small_errors_within_its_bounds():
         movable, noisy = checker.roster.movable, boxes.copy()
         noisy.centre[:, movable] += rng.normal(0, 0.04, (movable.sum(), 2)) @ [1, 1j]
         noisy.axis[:, movable] *= np.exp(1j * rng.normal(0, 0.06, movable.sum()))
-        settled = settle(checker.plan, checker.contacts, noisy)
+        settled = settle(checker, noisy)
         assert abs(settled.centre - noisy.centre).max() <= MAX_SHIFT + 1e-9
         assert abs(np.angle(settled.axis / noisy.axis)).max() <= MAX_TURN + 1e-9
         assert settled.data[:, ~movable] == pytest.approx(boxes.data[:, ~movable])

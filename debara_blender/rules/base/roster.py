@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ...catalogue.categories import BEDS
 from ...catalogue.traits import Bond, Category, Mount, Stance
 from ...geometry.boxes import Array, Boxes
 from ...layout.room import Hold, Piece
@@ -12,6 +11,7 @@ from ...layout.room import Hold, Piece
 LOW = 1.0  # what starts below this height is in a walker's way
 THIN = 0.06  # unless it is no deeper than this
 STEPPED_OVER = 0.05  # or no higher than this
+HELD = 10  # added importance: what the artist has a hold on outranks everything that they have not
 
 
 class Roster:
@@ -25,15 +25,13 @@ class Roster:
         self.held = {hold: self.movable & np.array([p.hold is hold for p in pieces], bool) for hold in Hold}
         self.shifts, self.turns = self.movable & ~self.held[Hold.POSITION], self.movable & ~self.held[Hold.YAW]
         self.sized = np.array([piece.size is not None for piece in pieces], bool)
-        # What the artist has a hold on outranks everything that they have not.
-        self.importance = self.each(lambda kind: kind.importance) + 10 * (
-            self.movable & ~self.shifts | self.held[Hold.ROUGHLY]
-        )
+        held = self.movable & ~self.shifts | self.held[Hold.ROUGHLY]
+        self.importance = self.each(lambda kind: kind.importance) + HELD * held
         self.clearance = self.each(lambda kind: kind.clearance)
         self.elbow_room = self.each(lambda kind: kind.elbow_room)
         self.cornered = self.each(lambda kind: kind.cornered)
         self.visited = self.each(lambda kind: kind.visited)
-        self.beds = self.each(lambda kind: kind.name in BEDS)
+        self.beds = self.each(lambda kind: kind.is_bed)
         self.mounted = {mount: np.array([kind.mount is mount for kind in self.kinds], bool) for mount in Mount}
         self.stance = {stance: np.array([kind.stance is stance for kind in self.kinds], bool) for stance in Stance}
         self.solid = ~self.mounted[Mount.FLAT]
