@@ -1,7 +1,7 @@
 """A room while it is being furnished: what stands, what must stay free, and where a group can still go."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -10,53 +10,26 @@ import shapely
 from numpy.random import Generator
 from shapely.geometry.base import BaseGeometry
 
-from ...catalogue.lists import stands_on_floor
-from ...catalogue.traits import Mount
+from ...catalogue.traits import Category, Mount
 from ...geometry.boxes import Array, Boxes, cast, level, penetration
 from ...geometry.plan import Plan
 from ...geometry.walkways import Walkways
 from ...layout.room import Piece
+from ...rules.passage import WALKER
+from .group import Group
 
 WALL_GAP = 0.012  # for the skirting board
 STEP = 0.11  # between the places tried along a wall
 WHIM = 0.45  # the scale of the randomness added to every preference
-_AT_HOME_IN_A_HALL = ("coat_rack", "console_table", "wardrobe", "obstacle", "radiator")
-
-
-def size_of(piece: Piece) -> tuple[float, float, float]:
-    assert piece.size
-    return piece.size
-
-
-@dataclass
-class Group:
-    """Pieces arranged in a frame of their own, and the floor that their use needs. The first leads."""
-
-    pieces: list[Piece] = field(default_factory=list)
-    boxes: list[Boxes] = field(default_factory=list)
-    zones: list[Boxes] = field(default_factory=list)
-
-    def add(self, piece: Piece, centre: complex = 0, axis: complex = 1, bottom: float = 0) -> Boxes:
-        width, depth, height = size_of(piece)
-        box = Boxes.of(centre, axis, width, depth, bottom, height)
-        self.pieces.append(piece)
-        self.boxes.append(box)
-        if clearance := piece.kind.clearance:
-            self.zones.append(box.ahead(clearance + 0.06, 0.9))
-        return box
-
-    def keep_free(self, centre: complex, width: float, depth: float, axis: complex = 1) -> None:
-        self.zones.append(Boxes.of(centre, axis, width, depth))
-
-    def apart(self, members: slice) -> bool:
-        boxes = Boxes.join(self.boxes[members])
-        return not np.triu(penetration(boxes[:, None], boxes) > -0.02, 1).any()
-
-    @classmethod
-    def of(cls, piece: Piece, bottom: float = 0) -> "Group":
-        group = cls()
-        group.add(piece, bottom=bottom)
-        return group
+TIE_BREAK = 0.02  # and between the places along one wall
+DOOR_MARGIN, WINDOW_MARGIN = (0.08, 0.12), (0.06, 0.1)  # added to the width and the depth of their zones
+SMALL_ROOM = 18  # m²
+WALKER_SPARE, SMALL_ROOM_WALKER, ROOMY_WALKER = 0.01, 0.3, 0.38  # the half width of a passage is drawn up to these
+UNDERFOOT = 0.3  # what starts lower is walked around
+# In a room large enough to have a hall, pieces keep to its hearts and out of narrow parts. Costs are per metre.
+HAS_A_HALL = 14  # m²
+NEAR_A_HEART, FAR_FROM_A_HEART, REMOTE_COST = 0.6, 2, 1.5
+NARROW, NARROW_COST = 2.3, 2.5
 
 
 @dataclass
@@ -80,15 +53,12 @@ class Draft:
         self.listed = {piece.category for piece in stock}
         self.pieces: list[Piece] = []
         self.boxes = self.zones = Boxes.join([])
-        doors = plan.door_zones.copy()
-        doors.width[:] += 0.08
-        doors.depth[:] += 0.12
-        windows = plan.window_zones.copy()
-        windows.width[:] += 0.06
-        windows.depth[:] += 0.1
-        self._doors, self._windows, self._panes = doors, windows, windows.copy()
+        self._doors = _widened(plan.door_zones, *DOOR_MARGIN)
+        self._windows = _widened(plan.window_zones, *WINDOW_MARGIN)
+        self._panes = self._windows.copy()
         self._panes.bottom[:] = plan.windows.bottom
-        self._walkways = Walkways(plan, rng.uniform(0.27, 0.3 if plan.floor.area < 18 else 0.38))
+        widest = SMALL_ROOM_WALKER if plan.floor.area < SMALL_ROOM else ROOMY_WALKER
+        self._walkways = Walkways(plan, rng.uniform(WALKER + WALKER_SPARE, widest))
         self._free: BaseGeometry = self._walkways.empty
         self._targets = np.empty(0, object)
 
@@ -96,7 +66,10 @@ class Draft:
         return [piece for piece in self.stock if piece.category in categories]
 
     def standing(self, *categories: str) -> Boxes:
-        return self.boxes[np.array([piece.category in categories for piece in self.pieces], bool)]
+        return self.standing_that(lambda kind: kind.name in categories)
+
+    def standing_that(self, trait: Callable[[Category], bool]) -> Boxes:
+        return self.boxes[np.array([trait(piece.kind) for piece in self.pieces], bool)]
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability
@@ -114,7 +87,7 @@ class Draft:
             barriers.append(self._panes)
         if not piece.kind.see_through:
             barriers.append(self._windows)
-        return Boxes.join([*barriers, self.zones] if stands_on_floor(piece.category) else barriers)
+        return Boxes.join([*barriers, self.zones] if piece.kind.stands_on_floor else barriers)
 
     def is_clear(self, piece: Piece, box: Boxes) -> bool:
         return bool(box.top < self.plan.height and not _any_overlap(box[None, None], self._barriers(piece))[0])
@@ -135,11 +108,14 @@ class Draft:
         left, right, back = corners.real.min(), corners.real.max(), corners.imag.max()
         walls = self.plan.walls[self.plan.walls.width > right - left + 2 * WALL_GAP]
         play = walls.width - (right - left) - 2 * WALL_GAP
+        # An odd number of places along each wall, so that its ends and its middle are among them.
         counts = 2 * np.ceil(play / STEP / 2).astype(int) + 1
         wall = np.repeat(np.arange(len(walls)), counts)
         share = (np.arange(len(wall)) - (counts.cumsum() - counts)[wall]) / (counts - 1)[wall]
         along = (share - 0.5) * play[wall] - (left + right) / 2
         centre, axis = walls[wall].world(along - 1j * (back + gap)), walls.axis[wall]
+
+        # Neighbouring places that fit make a free stretch.
         kept = np.flatnonzero(self.fits(group, centre, axis))
         starts = (np.diff(kept, prepend=-2) > 1) | (np.diff(wall[kept], prepend=-1) > 0)
         stretch = starts.cumsum() - 1
@@ -183,20 +159,22 @@ class Draft:
         if not poses:
             return False
         _, wall = np.unique(poses.axis.round(3), return_inverse=True)
-        scores = liking(poses) + WHIM * self.rng.gumbel(size=wall.max() + 1)[wall] + 0.02 * self.rng.random(len(wall))
-        if group.pieces[0].category not in _AT_HOME_IN_A_HALL and self.plan.floor.area > 14:
-            scores -= 1.5 * np.clip(self.distance(poses.centre, self.plan.open_spots, 3.0) - 0.6, 0, 2)
-            scores -= 2.5 * np.clip(2.3 - poses.view, 0, 1)
+        scores = liking(poses) + WHIM * self.rng.gumbel(size=wall.max() + 1)[wall]
+        scores += TIE_BREAK * self.rng.random(len(wall))
+        if not group.pieces[0].kind.suits_halls and self.plan.floor.area > HAS_A_HALL:
+            to_a_heart = self.distance(poses.centre, self.plan.open_spots)
+            scores -= REMOTE_COST * np.clip(to_a_heart - NEAR_A_HEART, 0, FAR_FROM_A_HEART)
+            scores -= NARROW_COST * np.clip(NARROW - poses.view, 0, 1)
         return self._commit_first(group, poses.centre, poses.axis, np.argsort(-scores))
 
     def commit(self, group: Group, centre: complex = 0, axis: complex = 1) -> bool:
         """Add the group, unless that would cut off a door or a piece that people use."""
         members = Boxes.join(group.boxes).moved(centre, axis)
-        if (in_the_way := members.bottom < 0.3).any():
+        if (in_the_way := members.bottom < UNDERFOOT).any():
             footprints = members.footprints()
             free = self._walkways.around(footprints[in_the_way], self._free)
             visited = [f for piece, f in zip(group.pieces, footprints, strict=True) if piece.kind.visited]
-            if group.pieces[0].category in ("dining_table", "desk"):  # reached by way of its chairs
+            if group.pieces[0].kind.has_chairs:  # reached by way of its chairs
                 visited = [shapely.union_all(footprints)]
             targets = np.append(self._targets, visited)
             if not all(reached.all() for reached in self._walkways.reached(free, targets)):
@@ -213,6 +191,10 @@ class Draft:
         for piece in pieces:
             if piece in self.stock:
                 self.stock.remove(piece)
+
+
+def _widened(zones: Boxes, width: float, depth: float) -> Boxes:
+    return Boxes.of(zones.centre, zones.axis, zones.width + width, zones.depth + depth, zones.bottom, zones.height)
 
 
 def _any_overlap(boxes: Boxes, others: Boxes) -> Array:

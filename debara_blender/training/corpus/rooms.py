@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...catalogue.room_types import CORPUS_TYPES
+from ...catalogue.traits import BULKY, ESSENTIAL
 from ...geometry.plan import Plan
 from ...layout.room import Piece, Room
 from .beds import place_beds
@@ -17,6 +18,8 @@ from .plans import make_plan
 from .singles import fill_gaps, place_against_walls
 from .stock import draw_stock
 from .tables import place_desks, place_dining_tables
+
+LOUNGE_FIRST_CHANCE = 0.7
 
 
 def make_room(seed: int, index: int, room_type: str | None = None) -> Room:
@@ -38,10 +41,10 @@ def _furnish(plan: Plan, room_type: str, stock: list[Piece], rng: np.random.Gene
     build_in(draft, room_type)
     place_beds(draft)
     groups: list[Callable[[Draft], None]] = [place_lounges, place_dining_tables]
-    for place in groups[:: 1 if draft.chance(0.7) else -1]:
+    for place in groups[:: 1 if draft.chance(LOUNGE_FIRST_CHANCE) else -1]:
         place(draft)
-    place_against_walls(draft, least_importance=8)
-    essential = {piece.category for piece in stock if piece.kind.importance >= 9}
+    place_against_walls(draft, least_importance=BULKY)
+    essential = {piece.category for piece in stock if piece.kind.importance >= ESSENTIAL}
     if essential - {piece.category for piece in draft.pieces}:
         return None
     place_desks(draft)

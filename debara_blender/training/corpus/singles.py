@@ -1,55 +1,72 @@
-"""Pieces that stand alone: storage and plumbing along the walls, then whatever fills the gaps."""
+"""Pieces that stand alone: storage and plumbing along the walls, then whatever fills the gaps.
+
+Weights and costs are points of liking per metre.
+"""
 
 import numpy as np
 
-from ...catalogue.categories import BEDS, SEATS
-from ...catalogue.lists import stands_on_floor
 from ...catalogue.traits import Bond, Stance
-from ...geometry.boxes import Array, Boxes
+from ...geometry.boxes import Array, Boxes, agreement
 from ...layout.room import Piece
-from .draft import WALL_GAP, Draft, Group, WallPoses, size_of
+from .draft import WALL_GAP, Draft, WallPoses
+from .group import Group, size_of
 
-# What each piece likes to be near.
-_NEAR = {
-    "sideboard": ("dining_table",),
-    "cabinet": ("dining_table",),
-    "filing_cabinet": ("desk",),
-    "bookshelf": ("desk", "armchair", "sofa"),
-    "floor_lamp": SEATS,
-    "bin": ("desk", "toilet", "basin"),
-}
+# Along a wall.
+BESIDE_A_TOILET = 0.05  # beyond the elbow room that it needs
+BEFORE_A_BATH, BATH_ENTRY = 0.55, 0.4  # free floor, and the share of its length that has it
+SMALL_ROOM, SMALL_ROOM_CORNER_CHANCE, CORNER_CHANCE = 18, 0.45, 0.15
+NEEDED_CORNER_LIKING, CORNER_LIKING, OFF_MIDDLE_COST = 3.0, 1.2, 0.9
+ELBOW_ROOM_WEIGHT, FRIEND_COST, FRIEND_REACH = 0.6, 0.5, 6
+WINDOW_WEIGHT, WINDOW_REACH = 1.6, 0.6
+ROW_LIKING, IN_LINE, IN_A_ROW = 2.5, 0.99, 0.1
+OUT_OF_VIEW_COST, VIEW_FROM_BED = 1.5, 4.0
+
+# Beside or before a seat.
+TABLE_SETBACKS, LAMP_SETBACKS, SETBACK_LIKINGS = (0.1, 0.02, 0.3), (0.0, 0.1, 0.2), (1.0, 0.3, 0)
+SPREAD_WEIGHT, WALL_REACH = 0.3, 1.0
+BEFORE_AN_ARMCHAIR, AT_A_TABLES_END = 0.36, 0.25
+
+# In a nook.
+NOOK_CORNER_LIKING, NOOK_END_COST, NOOK_SPREAD_WEIGHT = 1.6, 0.8, 0.8
+NOOK_DOOR_WEIGHT, NOOK_DOOR_REACH, NOOK_ELBOW_ROOM_WEIGHT = 0.3, 2, 0.5
+NOOK_FRIEND_COST, NOOK_DAYLIGHT_COST, NOOK_REACH = 0.6, 0.2, 4
+LOOSE_GAP = 0.05  # behind a chair, lamp or plant
+DIAGONAL_CHANCE, DIAGONAL_WALL, DIAGONAL_GAP = 0.6, 1.2, 0.04
+A_REAL_CORNER, CORNER_TO_DOOR, DIAGONAL_DAYLIGHT_COST = 0.1, 1, 0.4
 
 
 def place_against_walls(draft: Draft, least_importance: int = 0) -> None:
-    waiting = [p for p in draft.stock if p.kind.stance is Stance.BACKED and stands_on_floor(p.category)]
+    waiting = [p for p in draft.stock if p.kind.stance is Stance.BACKED and p.kind.stands_on_floor]
     for piece in sorted(waiting, key=lambda p: -size_of(p)[0] * size_of(p)[1] * p.kind.importance):
-        unseen = piece.kind.bond is Bond.WATCHED and "sofa" in draft.listed
-        if piece.kind.importance >= least_importance and piece.category not in BEDS and not unseen:
+        goes_with_a_sofa = piece.kind.bond is Bond.WATCHED and draft.listed.intersection(piece.kind.partners)
+        if piece.kind.importance >= least_importance and not piece.kind.is_bed and not goes_with_a_sofa:
             _against_wall(draft, piece)
 
 
 def _against_wall(draft: Draft, piece: Piece) -> None:
-    group, (width, depth, _) = Group.of(piece), size_of(piece)
-    if piece.kind.elbow_room:
-        group.keep_free(-0.3j, width + 2 * piece.kind.elbow_room + 0.1, depth + 0.2)
+    group, (width, depth, _), kind = Group.of(piece), size_of(piece), piece.kind
+    if kind.elbow_room:
+        group.keep_free(-0.3j, width + 2 * kind.elbow_room + 2 * BESIDE_A_TOILET, depth + 0.2)
     if piece.category == "bathtub":
-        group.zones.append(group.boxes[0].ahead(0.55, 0.4))
-    cornered = piece.kind.cornered or draft.chance(0.45 if draft.plan.living_area < 18 else 0.15)
-    twins, friends = draft.standing(piece.category), draft.standing(*_NEAR.get(piece.category, ()))
+        group.zones.append(group.boxes[0].ahead(BEFORE_A_BATH, BATH_ENTRY))
+    corner_chance = SMALL_ROOM_CORNER_CHANCE if draft.plan.living_area < SMALL_ROOM else CORNER_CHANCE
+    cornered = kind.cornered or draft.chance(corner_chance)
+    twins, friends = draft.standing(piece.category), draft.standing(*kind.likes_near)
 
     def liking(poses: WallPoses) -> Array:
-        score = (
-            (3.0 if piece.kind.cornered else 1.2) * poses.in_corner - 1.0 * poses.to_end
-            if cornered
-            else -0.9 * poses.off_middle
-        )
-        score += 0.6 * draft.elbow_room(poses.centre) - 0.5 * draft.distance(poses.centre, friends, 6)
-        score += 1.6 * draft.distance(poses.centre, draft.plan.windows, depth / 2 + 0.6)
-        in_line = (twins.axis * poses.axis.conj()[:, None]).real > 0.99
-        score += 2.5 * (in_line & (twins.distance(poses.centre[:, None]) < width / 2 + 0.1)).any(axis=1)
-        if piece.category == "tv_stand":  # with no sofa, it is watched from the bed
-            beds = draft.standing(*BEDS)
-            score -= 1.5 * draft.distance(poses.centre, beds.ahead(4.0, 0.05))
+        if cornered:
+            score = (NEEDED_CORNER_LIKING if kind.cornered else CORNER_LIKING) * poses.in_corner - poses.to_end
+        else:
+            score = -OFF_MIDDLE_COST * poses.off_middle
+        elbow_room = ELBOW_ROOM_WEIGHT * draft.elbow_room(poses.centre)
+        score += elbow_room - FRIEND_COST * draft.distance(poses.centre, friends, FRIEND_REACH)
+        score += WINDOW_WEIGHT * draft.distance(poses.centre, draft.plan.windows, depth / 2 + WINDOW_REACH)
+        in_line = agreement(twins.axis, poses.axis[:, None]) > IN_LINE
+        adjoining = twins.distance(poses.centre[:, None]) < width / 2 + IN_A_ROW
+        score += ROW_LIKING * (in_line & adjoining).any(axis=1)
+        if kind.bond is Bond.WATCHED:  # with no sofa, it is watched from the bed
+            views = draft.standing_that(lambda other: other.is_bed).ahead(VIEW_FROM_BED, 0.05)
+            score -= OUT_OF_VIEW_COST * draft.distance(poses.centre, views)
         return score
 
     draft.place_at_wall(group, liking)
@@ -57,60 +74,66 @@ def _against_wall(draft: Draft, piece: Piece) -> None:
 
 def fill_gaps(draft: Draft) -> None:
     """Seats, small tables, lamps and plants that no group has taken."""
-    waiting = [p for p in draft.stock if p.kind.stance is not Stance.BACKED and stands_on_floor(p.category)]
+    waiting = [p for p in draft.stock if p.kind.stance is not Stance.BACKED and p.kind.stands_on_floor]
     for piece in sorted(waiting, key=lambda p: -p.kind.importance):
-        partnered = len(draft.standing(*piece.kind.partners, *piece.kind.stand_ins))
-        if piece.category == "side_table" and partnered:
-            _beside(draft, piece, draft.standing(*SEATS) if len(draft.standing(*SEATS)) else draft.standing(*BEDS))
-        elif partnered or draft.listed & {*piece.kind.partners} or piece.category in ("sofa", "desk", "dining_table"):
+        kind, seats = piece.kind, draft.standing_that(lambda other: other.is_lounge_seat)
+        partnered = len(draft.standing(*kind.partners, *kind.stand_ins))
+        if kind.bond is Bond.BESIDE and partnered:
+            beds = draft.standing_that(lambda other: other.is_bed)
+            _beside(draft, piece, seats if len(seats) else beds, TABLE_SETBACKS)
+        elif partnered or draft.listed.intersection(kind.partners) or kind.is_sofa or kind.has_chairs:
             continue  # there was no room for it in its pattern, or for its partner
-        elif piece.category in ("ottoman", "coffee_table") and _before_seat(draft, piece):
+        elif (kind.is_footrest or kind.bond is Bond.BEFORE) and _before_seat(draft, piece):
             continue
-        elif not (piece.category == "floor_lamp" and _beside(draft, piece, draft.standing(*SEATS))):
+        elif not (piece.category == "floor_lamp" and _beside(draft, piece, seats, LAMP_SETBACKS)):
             _in_a_nook(draft, piece)
 
 
-def _beside(draft: Draft, piece: Piece, seats: Boxes) -> bool:
+def _beside(draft: Draft, piece: Piece, seats: Boxes, setbacks: tuple[float, ...]) -> bool:
     width, depth, _ = size_of(piece)
     seats = seats[:, None, None]
-    setback = np.array([0.1, 0.02, 0.3]) if piece.category == "side_table" else np.array([0.0, 0.1, 0.2])
     across = np.array([[-1], [1]]) * ((seats.width + width) / 2 + 0.05)
-    centre = seats.world(across + 1j * ((seats.depth - depth) / 2 - setback))
-    liking = np.broadcast_to([1.0, 0.3, 0], centre.shape).ravel() + 0.3 * draft.distance(
-        centre.ravel(), draft.standing(piece.category)
-    )
-    liking -= 1.0 * draft.distance(centre.ravel(), draft.plan.walls, 1.0)
-    return draft.place(Group.of(piece), centre.ravel(), np.broadcast_to(seats.axis, centre.shape).ravel(), liking, 0.2)
+    back = (seats.depth - depth) / 2 - np.array(setbacks)
+    poses = np.broadcast_arrays(seats.world(across + 1j * back), seats.axis, np.array(SETBACK_LIKINGS))
+    centre, axis, liking = (values.flatten() for values in poses)
+    liking += SPREAD_WEIGHT * draft.distance(centre, draft.standing(piece.category))
+    liking -= draft.distance(centre, draft.plan.walls, WALL_REACH)
+    return draft.place(Group.of(piece), centre, axis, liking, whim=0.2)
 
 
 def _before_seat(draft: Draft, piece: Piece) -> bool:
     width, depth, _ = size_of(piece)
     seats, tables = draft.standing("armchair"), draft.standing("coffee_table")
-    centre = [seats.world(-1j * ((seats.depth + depth) / 2 + 0.36))]
-    centre += [tables.world(side * ((tables.width + width) / 2 + 0.25)) for side in (-1, 1)]
+    centre = [seats.world(-1j * ((seats.depth + depth) / 2 + BEFORE_AN_ARMCHAIR))]
+    centre += [tables.world(side * ((tables.width + width) / 2 + AT_A_TABLES_END)) for side in (-1, 1)]
     return draft.place(Group.of(piece), np.concatenate(centre), np.concatenate([seats.axis, tables.axis, tables.axis]))
 
 
 def _in_a_nook(draft: Draft, piece: Piece) -> None:
-    """In a corner if one is free, else next to other furniture. An armchair may turn to face the room."""
-    friends, twins = draft.standing(*_NEAR.get(piece.category, ())), draft.standing(piece.category)
-    seat = piece.category in ("armchair", "dining_chair", "office_chair", "bench")
+    """In a corner if one is free, else next to other furniture."""
+    kind, plan = piece.kind, draft.plan
+    friends, twins = draft.standing(*kind.likes_near), draft.standing(piece.category)
 
     def liking(poses: WallPoses) -> Array:
-        score = 1.6 * poses.in_corner - 0.8 * np.minimum(poses.to_end, 1) + 0.8 * draft.distance(poses.centre, twins)
-        score += 0.3 * draft.distance(poses.centre, draft.plan.doors, 2) + 0.5 * draft.elbow_room(poses.centre)
-        score -= 0.6 * draft.distance(poses.centre, friends, 4)
-        return score - 0.2 * draft.distance(poses.centre, draft.plan.windows, 4) * (seat or piece.category == "plant")
+        score = NOOK_CORNER_LIKING * poses.in_corner - NOOK_END_COST * np.minimum(poses.to_end, 1)
+        score += NOOK_SPREAD_WEIGHT * draft.distance(poses.centre, twins)
+        from_doors = NOOK_DOOR_WEIGHT * draft.distance(poses.centre, plan.doors, NOOK_DOOR_REACH)
+        score += from_doors + NOOK_ELBOW_ROOM_WEIGHT * draft.elbow_room(poses.centre)
+        score -= NOOK_FRIEND_COST * draft.distance(poses.centre, friends, NOOK_REACH)
+        return score - NOOK_DAYLIGHT_COST * draft.distance(poses.centre, plan.windows, NOOK_REACH) * kind.likes_daylight
 
-    if piece.category == "armchair" and draft.chance(0.6):
-        walls = draft.plan.walls[draft.plan.walls.width > 1.2]
-        inset = sum(size_of(piece)[:2]) / 2 / np.sqrt(2) + 0.04
-        centre = np.concatenate([walls.world(side * (walls.width / 2 - inset) - 1j * inset) for side in (-1, 1)])
-        axis = np.concatenate([walls.axis * np.exp(-0.25j * np.pi * side) for side in (-1, 1)])
-        nook = draft.distance(centre + 1j * axis * inset * np.sqrt(2), draft.plan.walls) < 0.1
-        nook &= draft.distance(centre + 1j * axis * inset * np.sqrt(2), draft.plan.doors) > 1
-        if draft.place(
-            Group.of(piece), centre[nook], axis[nook], -0.4 * draft.distance(centre[nook], draft.plan.windows)
-        ):
-            return
-    draft.place_at_wall(Group.of(piece), liking, gap=0.05 if piece.kind.see_through or seat else WALL_GAP)
+    if not (kind.is_lounge_seat and draft.chance(DIAGONAL_CHANCE) and _across_a_corner(draft, piece)):
+        draft.place_at_wall(Group.of(piece), liking, LOOSE_GAP if kind.see_through or kind.has_backrest else WALL_GAP)
+
+
+def _across_a_corner(draft: Draft, seat: Piece) -> bool:
+    """Turned to face the room."""
+    plan, (width, depth, _) = draft.plan, size_of(seat)
+    walls = plan.walls[plan.walls.width > DIAGONAL_WALL]
+    inset = (width + depth) / 2 / np.sqrt(2) + DIAGONAL_GAP
+    centre = np.concatenate([walls.world(side * (walls.width / 2 - inset) - 1j * inset) for side in (-1, 1)])
+    axis = np.concatenate([walls.axis * np.exp(-0.25j * np.pi * side) for side in (-1, 1)])
+    corner = centre + 1j * axis * inset * np.sqrt(2)
+    nook = (draft.distance(corner, plan.walls) < A_REAL_CORNER) & (draft.distance(corner, plan.doors) > CORNER_TO_DOOR)
+    liking = -DIAGONAL_DAYLIGHT_COST * draft.distance(centre[nook], plan.windows)
+    return draft.place(Group.of(seat), centre[nook], axis[nook], liking)

@@ -9,9 +9,13 @@ from ...catalogue.room_types import CORPUS_TYPES, Swap
 from ...catalogue.traits import Mount
 from ...layout.room import Piece
 
-_MOVABLE = [name for name, category in CATALOGUE.items() if not category.fixture]
-_PLUMBED = {"toilet", "basin", "bathtub", "shower", "towel_rail", "washing_machine"}
-_OFTEN_ADDED = ["side_table", "armchair", "sofa", "desk", "dresser", "dining_chair", "plant", "bookshelf", "stool"]
+_OFTEN_ADDED = ("side_table", "armchair", "sofa", "desk", "dresser", "dining_chair", "plant", "bookshelf", "stool")
+GROUP_AREA = 55  # m² for each further group
+PENDANT_ROW_CHANCE = 0.15
+CRAMMED_CHANCE, CRAMMED_AREA = 0.3, 40
+FLOOR_ONLY_CHANCE, KEPT_OFF_THE_FLOOR = 0.6, 0.12  # lists typed by hand often stop at what stands on the floor
+ODD_CHANCE, KEPT_IF_ODD, COMMON_CHANCE, ODD_SIZE_CHANCE = 0.25, 0.75, 0.6, 0.4
+ROOMY_AREA, ROOMY_WET_AREA = 32, 9  # from which pieces are at their largest
 
 
 def draw_size(name: str, rng: Generator, roominess: float = 0.5) -> tuple[float, float, float]:
@@ -31,24 +35,24 @@ def draw_stock(room_type: str, area: float, rng: Generator) -> list[Piece]:
     names = propose_list(
         room_type, area * rng.uniform(0.85, 1.5 if area < 20 else 1.15), rng, fullness=rng.uniform(0.6, 2.0)
     )
-    for _ in range(min(2, int(area / 55))):  # a large room holds several groups
+    for _ in range(min(2, int(area / GROUP_AREA))):  # a large room holds several groups
         names += propose_list(recipe.further_groups or room_type, rng.uniform(15, 30), rng)
     if recipe.swap:
         names = _swapped(names, recipe.swap, rng)
-    if "dining_table" in names and rng.random() < 0.15:
+    if "dining_table" in names and rng.random() < PENDANT_ROW_CHANCE:
         names += ["pendant_lamp"] * int(rng.integers(1, 3))
-    if rng.random() < 0.3 and area < 40:
+    if rng.random() < CRAMMED_CHANCE and area < CRAMMED_AREA:
         names += ["side_table"] * ("sofa" in names) + ["dining_chair"] * 2 * ("dining_table" in names)
-    if rng.random() < 0.6:  # lists typed by hand often stop at what stands on the floor
-        names = [name for name in names if stands_on_floor(name) or rng.random() < 0.12]
-    odd = rng.random() < 0.25
+    if rng.random() < FLOOR_ONLY_CHANCE:
+        names = [name for name in names if stands_on_floor(name) or rng.random() < KEPT_OFF_THE_FLOOR]
+    odd = rng.random() < ODD_CHANCE
     if odd:
-        others = [name for name in _MOVABLE if (name in _PLUMBED) == recipe.wet]
-        names = [name for name in names if rng.random() < 0.75]
+        others = [name for name, kind in CATALOGUE.items() if not kind.fixture and kind.plumbed == recipe.wet]
+        names = [name for name in names if rng.random() < KEPT_IF_ODD]
         for _ in range(rng.poisson(1 + area / 14)):
-            common = not recipe.wet and rng.random() < 0.6
+            common = not recipe.wet and rng.random() < COMMON_CHANCE
             names.append(str(rng.choice(_OFTEN_ADDED if common else others)))
-    return _sized(names, min(1.0, area / (9 if recipe.wet else 32)), odd, rng)
+    return _sized(names, min(1.0, area / (ROOMY_WET_AREA if recipe.wet else ROOMY_AREA)), odd, rng)
 
 
 def _swapped(names: list[str], swap: Swap, rng: Generator) -> list[str]:
@@ -63,11 +67,12 @@ def _sized(names: list[str], roominess: float, odd: bool, rng: Generator) -> lis
     sizes: dict[str, tuple[float, float, float]] = {}
     pieces = []
     for name in names:
-        if name not in sizes or rng.random() < (0.6 if not CATALOGUE[name].in_sets else 0.4 if odd else 0.02):
+        unlike_its_fellow = 0.6 if not CATALOGUE[name].in_sets else 0.4 if odd else 0.02
+        if name not in sizes or rng.random() < unlike_its_fellow:
             size = np.array(draw_size(name, rng, roominess))
-            if name == "dining_table":
+            if CATALOGUE[name].dined_at:
                 size[:2] = _table_top(names.count("dining_chair") / names.count(name), rng)
-            if odd and rng.random() < 0.4 and CATALOGUE[name].mount is Mount.FLOOR:
+            if odd and rng.random() < ODD_SIZE_CHANCE and CATALOGUE[name].mount is Mount.FLOOR:
                 size *= np.exp(rng.normal(0.08, 0.2, 3))
                 size[0] *= rng.uniform(1, 2.6) if name == "side_table" else 1
                 size[2] = min(size[2], 2.25)
