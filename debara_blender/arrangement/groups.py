@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from ..catalogue.traits import Bond, Mount, Size, Stance
-from ..geometry.boxes import Array, Boxes, penetration
+from ..geometry.boxes import Array, Boxes, penetration, squareness
 from ..geometry.plan import Plan
 from ..layout.room import Piece
 from ..rules.base.roster import Roster
+from ..rules.base.setting import TOUCH
+from ..rules.walls import WALL_GAP, WIDEST_WALL_GAP
 
 WITHIN_REACH = 1.2  # metres from its partner, beyond which a piece is not of its group
-AT_THE_WALL = 0.15
 RESTING = 0.03
 SQUARE = np.cos(4 * np.radians(1))
 DEEPEST_IN_A_WALL = 1.5
@@ -34,14 +35,14 @@ def drawn_inside(plan: Plan, roster: Roster, layout: Boxes) -> Boxes:
         corners = walls[:, None, None].local(layout.corners())  # [wall, piece, corner]
         depth = corners.imag.max(axis=2)
         beside = abs(corners.real.mean(axis=2)) < walls.width[:, None] / 2
-        square = ((layout.axis * walls.axis[:, None].conj()) ** 4).real > SQUARE
-        struck = (penetration(walls[:, None], layout) > 0.002) | ~plan.contains(layout.centre)
-        sunk = beside & square & struck & roster.shifts & (depth > 0.002) & (depth < DEEPEST_IN_A_WALL)
+        square = squareness(layout.axis, walls.axis[:, None]) > SQUARE
+        struck = (penetration(walls[:, None], layout) > TOUCH) | ~plan.contains(layout.centre)
+        sunk = beside & square & struck & roster.shifts & (depth > TOUCH) & (depth < DEEPEST_IN_A_WALL)
         for group in set(head[sunk.any(axis=0)].tolist()):
             members = (head == group) & roster.shifts
             deepest = np.where(sunk[:, members], depth[:, members], 0).max(axis=1)
             wall = np.where(deepest > 0, deepest, np.inf).argmin()
-            layout.centre[members] += walls.front[wall] * (deepest[wall] + 0.006)
+            layout.centre[members] += walls.front[wall] * (deepest[wall] + WALL_GAP)
     return layout
 
 
@@ -50,7 +51,8 @@ def resized(plan: Plan, pieces: Sequence[Piece], sizes: Sequence[Size]) -> list[
     roster, old = Roster(pieces), plan.boxes_of(pieces)
     new = plan.boxes_of([replace(piece, size=size) for piece, size in zip(pieces, sizes, strict=True)])
     to_wall = plan.walls.distance(old.world(0.5j * old.depth)[:, None]).min(axis=1)
-    has_a_back = (roster.stance[Stance.BACKED] | (roster.clearance > 0) | (to_wall < AT_THE_WALL)) & roster.solid
+    seats = roster.each(lambda kind: kind.is_lounge_seat)
+    has_a_back = (roster.stance[Stance.BACKED] | seats | (to_wall < WIDEST_WALL_GAP)) & roster.solid
     new.centre[...] += has_a_back * old.front * (new.depth - old.depth) / 2
     new.bottom[...] -= roster.mounted[Mount.CEILING] * (new.height - old.height)
     on_top = roster.supports & (abs(old.bottom[:, None] - old.top) < RESTING) & (old.distance(old.centre[:, None]) == 0)

@@ -11,6 +11,7 @@ from .base.setting import Setting
 from .base.settling import Settling
 
 TUCK = 0.36  # the share of a chair that is under its table,
+GOOD_TUCKS = (0.22, 0.42)  # what looks as well,
 DEEPEST_TUCK = 0.55  # and the most that may be
 STAND_OFF = 0.03  # from a piece with no room for knees, such as a piano
 ELBOW = 0.05  # the least gap between two chairs

@@ -16,9 +16,9 @@ from ...geometry.plan import Plan
 from ...geometry.walkways import Walkways
 from ...layout.room import Piece
 from ...rules.passage import WALKER
+from ...rules.walls import WALL_GAP
 from .group import Group
 
-WALL_GAP = 0.012  # for the skirting board
 STEP = 0.11  # between the places tried along a wall
 WHIM = 0.45  # the scale of the randomness added to every preference
 TIE_BREAK = 0.02  # and between the places along one wall

@@ -8,7 +8,9 @@ import numpy as np
 from ...catalogue.traits import Bond, Stance
 from ...geometry.boxes import Array, Boxes, agreement
 from ...layout.room import Piece
-from .draft import WALL_GAP, Draft, WallPoses
+from ...rules.lounge import ARM_GAP
+from ...rules.walls import WALL_GAP
+from .draft import Draft, WallPoses
 from .group import Group, size_of
 
 # Along a wall.
@@ -92,7 +94,7 @@ def fill_gaps(draft: Draft) -> None:
 def _beside(draft: Draft, piece: Piece, seats: Boxes, setbacks: tuple[float, ...]) -> bool:
     width, depth, _ = size_of(piece)
     seats = seats[:, None, None]
-    across = np.array([[-1], [1]]) * ((seats.width + width) / 2 + 0.05)
+    across = np.array([[-1], [1]]) * ((seats.width + width) / 2 + ARM_GAP)
     back = (seats.depth - depth) / 2 - np.array(setbacks)
     poses = np.broadcast_arrays(seats.world(across + 1j * back), seats.axis, np.array(SETBACK_LIKINGS))
     centre, axis, liking = (values.flatten() for values in poses)

@@ -11,7 +11,7 @@ import numpy as np
 from ...geometry.boxes import Array, Boxes
 from ...layout.room import Piece
 from ...rules.base.bonds import even_share
-from ...rules.seating import ELBOW
+from ...rules.seating import ELBOW, GOOD_TUCKS, STAND_OFF
 from .draft import Draft, WallPoses
 from .group import Group, size_of
 
@@ -61,7 +61,7 @@ def place_dining_tables(draft: Draft) -> None:
 
 
 def _place_dining_table(draft: Draft, table: Piece, chairs: list[Piece]) -> bool:
-    tuck = draft.rng.uniform(0.1, 0.2)
+    tuck = draft.rng.uniform(*GOOD_TUCKS)
     if len(chairs) <= FEW_CHAIRS and draft.chance(AT_A_WALL_CHANCE) and _against_wall(draft, table, chairs, tuck):
         return True
     centre, axis = draft.floor_poses()
@@ -119,7 +119,7 @@ def _seated(
     for count, (outward, length, thickness) in zip(counts, sides, strict=True):
         for place in range(count):
             chair = waiting.pop()
-            out = thickness / 2 + size_of(chair)[1] / 2 - tuck
+            out = thickness / 2 + size_of(chair)[1] / 2 - tuck * min(size_of(chair)[:2])
             along = length * float(even_share(place, count))
             box = group.add(chair, (out + 1j * along) * outward * turn, -1j * outward * turn)
             behind_it = complex(box.world(0.5j * (box.depth + behind)))
@@ -163,8 +163,9 @@ def _workplace(
     box = group.add(desk, centre, axis)
     reach = BEFORE_A_BARE_DESK
     if seat:
-        tuck = draft.rng.uniform(0.12, 0.24) if desk.kind.worked_at else -0.04
-        depth = size_of(seat)[1]
+        width, depth, _ = size_of(seat)
+        tucks = desk.category in seat.kind.tucks_under
+        tuck = draft.rng.uniform(*GOOD_TUCKS) * min(width, depth) if tucks else -STAND_OFF
         out = (box.depth + depth) / 2 - tuck
         group.add(seat, complex(box.world(-1j * out)), -axis)
         reach = depth - tuck + BEHIND_ITS_SEAT
