@@ -78,7 +78,7 @@ class _Contacts:
         faults[pieces, building] = building_faults * minded
 
         built_in = roster.each(lambda kind: kind.fixture)[self._cleared, None]
-        seat = roster.each(lambda kind: kind.clearance < 0.3)[self._cleared, None]
+        seat = roster.each(lambda kind: kind.is_lounge_seat)[self._cleared, None]
         welcome = seat & roster.each(lambda kind: kind.is_footrest)
         faults[zones, pieces] = np.where(built_in, Fault.FIXTURE, Fault.CRAMPED) * (roster.solid & ~welcome)
         faults[zones, zones.stop : zones.stop + walls] = Fault.CRAMPED
