@@ -8,13 +8,13 @@ import numpy as np
 from ..catalogue.traits import Bond, Mount, Size, Stance
 from ..geometry.boxes import Array, Boxes, penetration, squareness
 from ..geometry.plan import Plan
+from ..geometry.resting import resting_pairs
 from ..layout.room import Piece
 from ..rules.base.roster import Roster
 from ..rules.base.setting import TOUCH
 from ..rules.walls import WALL_GAP, WIDEST_WALL_GAP
 
 WITHIN_REACH = 1.2  # metres from its partner, beyond which a piece is not of its group
-RESTING = 0.03
 SQUARE = np.cos(4 * np.radians(1))
 DEEPEST_IN_A_WALL = 1.5
 
@@ -23,7 +23,7 @@ def leaders(roster: Roster, layout: Boxes) -> Array:
     """[N]: the piece at the head of each one's group. A lamp goes with its nightstand, which goes with its bed."""
     apart = layout.distance(layout.centre[:, None])
     watches = roster.each(lambda kind: kind.bond is Bond.WATCHED)[:, None]  # a TV belongs to its wall
-    attached = roster.partners & ~watches & (apart < WITHIN_REACH) | roster.supports & (apart == 0)
+    attached = roster.partners & ~watches & (apart < WITHIN_REACH) | resting_pairs(roster.pieces)
     leader = np.where(attached.any(axis=1), np.where(attached, apart, np.inf).argmin(axis=1), np.arange(len(roster)))
     return leader[leader][leader]
 
@@ -55,8 +55,8 @@ def resized(plan: Plan, pieces: Sequence[Piece], sizes: Sequence[Size]) -> list[
     has_a_back = (roster.stance[Stance.BACKED] | seats | (to_wall < WIDEST_WALL_GAP)) & roster.solid
     new.centre[...] += has_a_back * old.front * (new.depth - old.depth) / 2
     new.bottom[...] -= roster.mounted[Mount.CEILING] * (new.height - old.height)
-    on_top = roster.supports & (abs(old.bottom[:, None] - old.top) < RESTING) & (old.distance(old.centre[:, None]) == 0)
-    for thing, support in zip(*np.nonzero(on_top), strict=True):
+    stacks = np.argwhere(resting_pairs(pieces))
+    for thing, support in stacks[old.bottom[stacks[:, 0]].argsort()]:  # from the bottom up
         place = old[support].local(old.centre[thing])
         along, across = place.real / old.width[support], place.imag / old.depth[support]
         new.centre[thing] = new[support].world(along * new.width[support] + 1j * across * new.depth[support])

@@ -8,7 +8,7 @@ import torch
 
 from ..geometry.boxes import ATTRIBUTES, POSITION, ROTATION, SIZE, Array, Boxes
 from ..geometry.plan import Plan
-from ..model.condition import Condition, encode_plan
+from ..model.condition import PADDING, Condition, encode_plan
 from ..model.denoiser import MEAN, Denoiser
 from ..model.sampler import SIGMA_MAX, Denoise, sample
 from ..model.self_score import self_scores
@@ -65,10 +65,9 @@ class Prior:
         return _fetched(self_scores(self._denoise, clean, condition, trials, self._generator))
 
     def _condition(self, rosters: Sequence[Roster], masks: Sequence[Array]) -> Condition:
-        categories = [
-            np.tile(self._model.numbers(roster.names.tolist()), (len(mask), 1))
-            for roster, mask in zip(rosters, masks, strict=True)
-        ]
+        # The denoiser has never seen what an artist stacks, and would take it for a collision.
+        numbers = [np.where(roster.carried, PADDING, self._model.numbers(roster.names.tolist())) for roster in rosters]
+        categories = [np.tile(row, (len(mask), 1)) for row, mask in zip(numbers, masks, strict=True)]
         return Condition(self._plan, self._room, self._stacked(categories), self._stacked(masks))
 
     def _stacked(self, batches: Sequence[Array]) -> torch.Tensor:

@@ -5,6 +5,7 @@ import numpy as np
 from ..catalogue.traits import Mount, Stance
 from ..geometry.boxes import Array, Boxes, agreement
 from ..geometry.plan import Plan
+from ..geometry.resting import rests_on
 from .base.faults import Fault
 from .base.roster import pick
 from .base.rule import Rule, Stage, Step
@@ -30,11 +31,9 @@ def _on_wall(plan: Plan, boxes: Boxes) -> Array:
 
 
 def _unsupported(setting: Setting, boxes: Boxes) -> Array:
-    """What nothing holds is floating. A small thing that is held, but by none of its supports, is astray."""
+    """What nothing holds is floating. A small thing on the floor is astray if the room has a support for it."""
     roster = setting.roster
-    above, below = boxes[:, :, None], boxes[:, None]
-    on_top = (abs(above.bottom - below.top) < 0.02) & (below.distance(above.centre) == 0)
-    resting = (on_top & roster.supports).any(axis=2)
+    resting = (rests_on(boxes[:, :, None], boxes[:, None]) & roster.supports).any(axis=2)
     on_wall = _on_wall(setting.plan, boxes)
     can_be_hung = roster.mounted[Mount.WALL] | (boxes.bottom > LOWEST_HUNG) & (boxes.depth < DEEPEST_HUNG)
     held = (boxes.bottom < ON_THE_FLOOR) | resting | on_wall & can_be_hung | roster.mounted[Mount.CEILING]
@@ -46,7 +45,7 @@ def _unsupported(setting: Setting, boxes: Boxes) -> Array:
 def _set_down(settling: Settling) -> None:
     """Put each small thing that was sampled in the air on the support nearest to it."""
     roster, boxes, sampled = settling.roster, settling.boxes, settling.sampled
-    if not len(rows := np.flatnonzero(roster.supports.any(axis=1))):
+    if not len(rows := np.flatnonzero(roster.supports.any(axis=1) & ~roster.carried)):
         return
     leader = roster.nearest(boxes, rows, roster.supports)
     things, supports = boxes[:, rows], pick(boxes, leader)
@@ -70,6 +69,23 @@ def _within_edges(offset: Array, spare: Array) -> Array:
     return np.where(centred, 0, offset.clip(-play, play))
 
 
+def _carry(settling: Settling) -> None:
+    """Keep each carried thing just as it was on its support, wherever that has gone."""
+    roster, boxes = settling.roster, settling.boxes
+    if not len(carried := np.flatnonzero(roster.carried)):
+        return
+    given = settling.plan.boxes_of(roster.pieces)
+    for row in carried[given.bottom[carried].argsort()]:  # a stack, from the bottom up
+        below = roster.supports[row].argmax()
+        was, now = given[below], boxes[:, below]
+        boxes.centre[:, row] = now.world(was.local(given.centre[row]))
+        boxes.axis[:, row] = now.axis * was.axis.conj() * given.axis[row]
+        boxes.bottom[:, row] = now.top
+        settling.sampled.data[:, row] = boxes.data[:, row]  # the denoiser had no say in it
+        settling.resting[:, row] = True
+        settling.follow(np.array([row]), np.array([below]), settling.resting[:, [row]])
+
+
 def _centre_pictures(settling: Settling) -> None:
     """A picture or mirror that hangs nearly over the middle of a piece hangs exactly there."""
     roster, boxes = settling.roster, settling.boxes
@@ -81,7 +97,10 @@ def _centre_pictures(settling: Settling) -> None:
     aside = hung.local(below.centre).real
     over_it = (below.distance(hung.centre) < OVER_A_PIECE) & (below.top < hung.bottom)
     suits_it = (abs(aside) < NEARLY_OVER_ITS_MIDDLE) & (hung.width < below.width)
-    settling.move(rows, hung.world(aside), hung.axis, over_it & suits_it)
+    settling.move(rows, hung.world(aside), hung.axis, over_it & suits_it & ~roster.carried[rows])
 
 
-RULE = Rule(checks=(_unsupported,), steps=(Step(Stage.SUPPORTS, _set_down), Step(Stage.FINISH, _centre_pictures)))
+RULE = Rule(
+    checks=(_unsupported,),
+    steps=(Step(Stage.SUPPORTS, _set_down), Step(Stage.LOADS, _carry), Step(Stage.FINISH, _centre_pictures)),
+)

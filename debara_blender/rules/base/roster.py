@@ -6,11 +6,11 @@ import numpy as np
 
 from ...catalogue.traits import Bond, Category, Mount, Stance
 from ...geometry.boxes import Array, Boxes
+from ...geometry.resting import STEPPED_OVER, resting_pairs
 from ...layout.room import Hold, Piece
 
 LOW = 1.0  # what starts below this height is in a walker's way
-THIN = 0.06  # unless it is no deeper than this
-STEPPED_OVER = 0.05  # or no higher than this
+THIN = 0.06  # unless it is no deeper than this, or is stepped over
 HELD = 10  # added importance: what the artist has a hold on outranks everything that they have not
 
 
@@ -40,7 +40,11 @@ class Roster:
         first_choice = self._pairs(lambda kind: kind.partners)
         stand_ins = self._pairs(lambda kind: kind.stand_ins) & ~first_choice.any(axis=1, keepdims=True)
         self.first_choice, self.partners = first_choice, first_choice | stand_ins
-        self.supports = self._pairs(lambda kind: kind.rests_on)
+        usual = self._pairs(lambda kind: kind.rests_on)
+        # What an artist has put where its kind does not usually go, such as a plant on a sideboard, stays on it.
+        unusual = resting_pairs(self.pieces) & ~usual
+        self.carried = unusual.any(axis=1) & self.movable & ~held & self.turns
+        self.supports = np.where(self.carried[:, None], unusual, usual | unusual)
         self.tucks = self._pairs(lambda kind: kind.tucks_under)
         partnered = self.partners.any(axis=1)
         self.bonded = {b: np.flatnonzero(partnered & np.array([k.bond is b for k in self.kinds], bool)) for b in Bond}

@@ -20,6 +20,7 @@ class Stage(IntEnum):
     PARTNERS = auto()
     SUPPORTS = auto()
     HEIGHTS = auto()
+    LOADS = auto()
     APART = auto()
     FINISH = auto()
 
