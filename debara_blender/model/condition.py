@@ -12,6 +12,7 @@ from ..geometry.plan import Plan, walls_of
 PADDING, NO_CATEGORY, FIRST_CATEGORY = 0, 1, 2  # category numbers
 WALL, DOOR, WINDOW, OPEN_SPOT = 1, 2, 3, 4  # kinds of plan token; 0 is padding
 MAX_WALLS = 96  # a finer outline is simplified, for the denoiser only
+MAX_OPEN_SIDES = 24
 
 # A plan token is a box, then its kind, its distance to a door and to a window, and a fan of free distances:
 # leftwards along it, straight ahead from five points, rightwards along it.
@@ -44,7 +45,10 @@ def encode_plan(plan: Plan) -> tuple[Array, Array]:
     tolerance = 0.015
     while len(walls := walls_of(plan.floor.simplify(tolerance))) > MAX_WALLS and tolerance < 1:
         tolerance *= 2
-    parts = {WALL: _between_doors(walls, plan.doors), DOOR: plan.doors, WINDOW: plan.windows}
+    # It knows no open sides, but keeps tall and hung pieces off a window that reaches the floor.
+    widest = np.argsort(-plan.open_sides.width, kind="stable")[:MAX_OPEN_SIDES]
+    windows = Boxes.join([plan.windows, plan.open_sides[widest]])
+    parts = {WALL: _between_doors(walls, plan.doors), DOOR: plan.doors, WINDOW: windows}
     parts[OPEN_SPOT] = plan.open_spots
     boxes = Boxes.join(parts.values())
     kinds = np.repeat(list(parts), [len(part) for part in parts.values()])
@@ -54,7 +58,7 @@ def encode_plan(plan: Plan) -> tuple[Array, Array]:
     starts = each.world(each.width * np.array([-0.4, -0.4, -0.2, 0, 0.2, 0.4, 0.4]) - 0.2j)
     fan = cast(starts, each.axis * np.array([-1, -1j, -1j, -1j, -1j, -1j, 1]), walls, far=8)
     fan[kinds == OPEN_SPOT] = 0
-    near = [others.distance(each.centre).min(axis=1, initial=8) for others in (plan.doors, plan.windows)]
+    near = [others.distance(each.centre).min(axis=1, initial=8) for others in (plan.doors, windows)]
     tokens = np.column_stack([boxes.data, kinds, *near, fan])
 
     spread = np.sqrt(np.average(abs(walls.centre) ** 2 + walls.width**2 / 12, weights=walls.width) / 2)
