@@ -6,9 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from ..arrangement.habits import Style
-from ..errors import DebaraError
 from ..geometry.boxes import ATTRIBUTES
-from .condition import FIRST_CATEGORY, KIND, Condition
+from .condition import FIRST_CATEGORY, KIND, NO_CATEGORY, Condition
 from .geometry import pair_features, quarter_frames, turned
 from .network import Config, NoiseEncoder, PieceEncoder, PlanEncoder, Stage
 
@@ -32,9 +31,9 @@ class Denoiser(nn.Module):
         self.stages = nn.ModuleList(Stage(config) for _ in range(config.stages))
 
     def numbers(self, names: Sequence[str]) -> list[int]:
-        if unknown := set(names) - set(self.categories):
-            raise DebaraError(f"This model was not trained on: {', '.join(sorted(unknown))}")
-        return [FIRST_CATEGORY + self.categories.index(name) for name in names]
+        """A category that is newer than the model is a box of no category, which it has learned to place too."""
+        numbers = {name: number for number, name in enumerate(self.categories, FIRST_CATEGORY)}
+        return [numbers.get(name, NO_CATEGORY) for name in names]
 
     def scalings(self, sigma: Tensor, condition: Condition) -> tuple[Tensor, Tensor, Tensor]:
         """c_skip, c_out and c_in, each [B, N, 8]. A known attribute has no noise, so it passes straight through."""

@@ -11,7 +11,7 @@ from debara_blender.model.storage import load_model, save_model, shipped_weights
 def test_the_shipped_model_describes_itself(engine):
     with safe_open(shipped_weights(), "pt") as file:
         assert {"format", "version", "config", "categories"} <= file.metadata().keys()
-    assert set(engine.model.categories) == set(CATALOGUE)
+    assert set(engine.model.categories) <= set(CATALOGUE)  # styles store these names, so none may go
     assert shipped_weights().stat().st_size < 16e6
 
 
