@@ -7,6 +7,8 @@ import shapely
 
 from .boxes import Array, Boxes
 
+COVERED = 0.9  # a box with more of it under the planes is not held to the room's own height
+
 
 class Ceilings:
     def __init__(self, rings: Sequence[Array], height: float) -> None:
@@ -26,7 +28,9 @@ class Ceilings:
         footprints = inner.footprints().ravel()
         box, plane = self._outlines.query(footprints, "intersects")
         shared = shapely.intersection(footprints[box], self._outlines.geometries[plane])
-        covered = np.bincount(box, shapely.area(shared), len(footprints)) > 0.9 * shapely.area(footprints)
+        covered = np.bincount(box, shapely.area(shared), len(footprints)) > COVERED * shapely.area(footprints)
+        for index in np.flatnonzero(covered & (np.bincount(box, minlength=len(footprints)) > 1)):  # planes may overlap
+            covered[index] = shapely.union_all(shared[box == index]).area > COVERED * footprints[index].area
         headroom = np.where(covered, np.inf, self._height)
         corners, pair = shapely.get_coordinates(shared, return_index=True)
         slopes, offsets = self._planes[plane[pair], :2], self._planes[plane[pair], 2]

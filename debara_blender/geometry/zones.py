@@ -6,11 +6,13 @@ from dataclasses import replace
 import shapely
 
 from ..layout.room import Opening, Ring, Room
-from .boxes import as_xy
+from .boxes import Array, as_lines
 from .plan import simplified, walls_of
 
 SLIVER = 0.25  # half the width of the narrowest floor that is worth keeping
 ON_THE_OUTLINE = 0.05
+NEAR_THE_OUTLINE = 0.5  # an opening may be drawn this far off it
+NARROWEST_OPENING = 0.1
 
 
 def without(room: Room, zones: Sequence[shapely.Geometry]) -> Room:
@@ -24,13 +26,10 @@ def without(room: Room, zones: Sequence[shapely.Geometry]) -> Room:
     floor = simplified(left.buffer(SLIVER, join_style="mitre"), 0.002)
 
     def still_there(openings: Sequence[Opening]) -> tuple[Opening, ...]:
-        ends = [shapely.points([each.start, each.end]) for each in openings]
-        near = [shapely.dwithin(floor.boundary, pair, 10 * ON_THE_OUTLINE).all() for pair in ends]
-        return tuple(each for each, is_near in zip(openings, near, strict=True) if is_near)
+        return tuple(part for opening in openings for part in _remains(opening, whole, floor))
 
-    edges = walls_of(floor)
-    inner = edges[~shapely.dwithin(whole.boundary, shapely.points(as_xy(edges.centre)), ON_THE_OUTLINE)]
-    cut = [Opening(tuple(start), tuple(end)) for start, end in as_xy(inner.corners()[:, :2]).tolist()]
+    edges = as_lines(walls_of(floor).corners()[:, :2])
+    cut = _openings(shapely.difference(edges, whole.boundary.buffer(ON_THE_OUTLINE)))
     return replace(
         room,
         floor=ring_of(floor.exterior),
@@ -39,6 +38,20 @@ def without(room: Room, zones: Sequence[shapely.Geometry]) -> Room:
         windows=still_there(room.windows),
         open_sides=(*still_there(room.open_sides), *cut),
     )
+
+
+def _remains(opening: Opening, whole: shapely.Polygon, floor: shapely.Polygon) -> list[Opening]:
+    """The parts of an opening of the whole floor that the smaller floor still has."""
+    ends = shapely.points([opening.start, opening.end])
+    if shapely.dwithin(floor.boundary, ends, NEAR_THE_OUTLINE).all():
+        return [opening]
+    on_the_outline = shapely.LineString(shapely.get_coordinates(shapely.shortest_line(whole.boundary, ends))[::2])
+    return _openings(on_the_outline.intersection(floor.buffer(ON_THE_OUTLINE)), opening.sill)
+
+
+def _openings(lines: Array | shapely.Geometry, sill: float = 0.0) -> list[Opening]:
+    parts = (part for part in shapely.get_parts(lines) if part.length > NARROWEST_OPENING)
+    return [Opening(part.coords[0], part.coords[-1], sill) for part in parts]
 
 
 def ring_of(ring: shapely.LinearRing) -> Ring:
