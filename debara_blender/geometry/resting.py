@@ -26,7 +26,9 @@ def resting_pairs(pieces: Sequence[Piece]) -> Array:
         return np.zeros((len(pieces), len(pieces)), bool)
     placed = [bool(piece.size and piece.position) for piece in pieces]
     boxes = Boxes.join(map(box_of, pieces))
-    return rests_on(boxes[:, None], boxes) & np.outer(raised, placed)
+    # A picture or a TV that happens to start where a backrest ends is still on its wall.
+    behind = np.outer([p.kind.mount is Mount.WALL for p in pieces], [p.kind.has_backrest for p in pieces])
+    return rests_on(boxes[:, None], boxes) & np.outer(raised, placed) & ~behind
 
 
 def riding_on(pieces: Sequence[Piece], supports: Array | Sequence[bool]) -> Array:

@@ -79,7 +79,7 @@ class _Contacts:
 
         built_in = roster.each(lambda kind: kind.fixture)[self._cleared, None]
         seat = roster.each(lambda kind: kind.is_lounge_seat)[self._cleared, None]
-        welcome = seat & roster.each(lambda kind: kind.is_footrest)
+        welcome = seat & roster.each(lambda kind: kind.is_footrest) | roster.supports[self._cleared]
         faults[zones, pieces] = np.where(built_in, Fault.FIXTURE, Fault.CRAMPED) * (roster.solid & ~welcome)
         faults[zones, zones.stop : zones.stop + walls] = Fault.CRAMPED
         return faults
