@@ -2,28 +2,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from rule_support import checker_of, faults
 from support import BOX
 
-from debara_blender.arrangement.checks import Checker
 from debara_blender.arrangement.settle import settle
-from debara_blender.geometry.plan import Plan
 from debara_blender.layout.room import Opening, Piece
 from debara_blender.rules.base.faults import HARD, Fault
-from debara_blender.rules.base.roster import Roster
 from debara_blender.rules.base.settling import MAX_SHIFT, MAX_TURN
 from debara_blender.training.corpus.rooms import make_room
 
 BED = Piece("double_bed", (1.6, 2, 1), (2.5, 3, 0))
-
-
-def checker_of(room):
-    plan = Plan(room)
-    return Checker(plan, Roster(room.pieces, [not p.pinned for p in room.pieces])), plan.boxes_of(room.pieces)[None]
-
-
-def faults(*pieces, room=BOX):
-    checker, boxes = checker_of(replace(room, pieces=pieces))
-    return [Fault(int(flags)) for flags in checker.faults(boxes)[0]]
 
 
 @pytest.mark.parametrize(
@@ -50,11 +38,6 @@ def test_each_fault_is_blamed_on_the_lesser_piece(piece, fault):
 def test_a_fixture_keeps_its_clearance():
     kitchen = Piece("kitchen_unit", (2, 0.6, 0.9), (2.5, 3.7, 0))
     assert faults(kitchen, Piece("plant", (0.4, 0.4, 1), (2.5, 2.9, 0))) == [Fault(0), Fault.FIXTURE]
-
-
-def test_a_piece_that_walls_off_the_door_is_found():
-    fence = Piece("bench", (4.2, 0.4, 0.5), (2.25, 1.3, 0))
-    assert Fault.WALKWAY in faults(BED, fence)[1]
 
 
 def test_faults_among_fixed_pieces_count_for_nothing():

@@ -1,9 +1,12 @@
+import json
 import math
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import BEDROOM, BOX, assert_usable, footprint
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+from support import BEDROOM, BOX, WEIGHTS, assert_usable, footprint
 
 from debara_blender.arrangement.habits import Habit, Style, find_style
 from debara_blender.engine.engine import Engine
@@ -55,6 +58,28 @@ def test_a_models_habits_are_saved_with_it_and_choose_among_its_layouts(engine, 
         return sum(math.cos(math.radians(wardrobe.yaw)) > 0.9 for wardrobe in wardrobes)
 
     assert facing_the_door(styled) >= 10 > facing_the_door(engine)
+
+
+def test_a_style_in_the_format_of_0_2_0_loads_and_keeps_its_habits(engine, tmp_path):
+    """Written here key by key, so that a change to saving cannot hide a change to loading."""
+    with safe_open(WEIGHTS, "pt") as file:
+        shipped = file.metadata()
+    style = {
+        "habits": [{"category": "wardrobe", "measure": "double_bed opposite", "sign": 1, "bound": 0.9}],
+        "waived": [["sofa", "ASKEW"]],
+    }
+    metadata = {"format": "debara", "version": "1", "style": json.dumps(style), "training": '{"steps": 300}'}
+    save_file(
+        load_file(WEIGHTS), tmp_path / "style", metadata | {key: shipped[key] for key in ("config", "categories")}
+    )
+    styled = Engine(tmp_path / "style", "cpu")
+    assert styled.model.style == Style((Habit("wardrobe", "double_bed opposite", 1, 0.9),), (("sofa", "ASKEW"),))
+
+    def facing_the_bed(each):
+        layouts = (each.generate(replace(BOX, pieces=BEDROOM[:4]), seed).pieces for seed in range(8))
+        return sum(math.cos(math.radians(bed.yaw - wardrobe.yaw)) < -0.9 for bed, *_, wardrobe in layouts)
+
+    assert facing_the_bed(styled) >= 7 > facing_the_bed(engine)
 
 
 def test_a_room_that_a_style_cannot_furnish_goes_to_the_shipped_model(tmp_path):

@@ -77,3 +77,21 @@ def test_no_name_means_two_categories():
         assert {find_category(name) for name in category.names} == {category}
     assert name_key("TV Stand") == name_key("tv_stand")
     assert len(CATALOGUE) >= 40
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [
+        ("ceilings", [[[0, 0, 2], [1, 0, 2]]]),
+        ("ceilings", [[[0, 0, 2], [1, 1, 2], [1, 0, 2], [0, 1, 2]]]),
+        ("ceilings", [[[0, 0], [1, 0], [1, 1]]]),
+        ("ceilings", [3]),
+        ("juts", [{"size": [1, 1, 1]}]),
+        ("juts", [{"size": [1, -1, 1], "position": [1, 1, 0]}]),
+        ("open_sides", [{"start": [20, 20], "end": [21, 20]}]),
+        ("open_sides", [[0, 0]]),
+    ],
+)
+def test_bad_ceilings_juts_and_open_sides_are_refused_by_name(key, value):
+    with pytest.raises(DebaraError, match=key):
+        parse_room({"floor": [[0, 0], [4, 0], [4, 4], [0, 4]], key: value})
