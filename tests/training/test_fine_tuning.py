@@ -19,13 +19,14 @@ from debara_blender.training.variants import variant_of
 
 @pytest.mark.parametrize("index", range(12))
 def test_a_variant_keeps_the_main_pieces_inside_and_facing_as_they_were(index):
-    room = make_room(6, index)
-    variant = variant_of(room, np.random.default_rng(index))
-    main, kept = ([p for p in each.pieces if p.kind.importance >= 7] for each in (room, variant))
-    assert [(p.category, p.size, p.yaw) for p in kept] == [(p.category, p.size, p.yaw) for p in main]
-    floor = shapely.Polygon(variant.floor, variant.holes)
-    assert all(floor.intersection(footprint(piece)).area > 0.8 * footprint(piece).area for piece in kept)
-    assert variant != room
+    room, rng = make_room(6, index), np.random.default_rng(index)
+    variants = [variant_of(room, rng) for _ in range(3)]  # in a full room, one may find nothing to change
+    for variant in variants:
+        main, kept = ([p for p in each.pieces if p.kind.importance >= 7] for each in (room, variant))
+        assert [(p.category, p.size, p.yaw) for p in kept] == [(p.category, p.size, p.yaw) for p in main]
+        floor = shapely.Polygon(variant.floor, variant.holes)
+        assert all(floor.intersection(footprint(piece)).area > 0.8 * footprint(piece).area for piece in kept)
+    assert any(variant != room for variant in variants)
 
 
 def test_the_denoiser_itself_learns_a_habit_and_still_furnishes_other_rooms(engine, tmp_path):
