@@ -6,14 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from ..catalogue.traits import Bond, Mount, Size, Stance
-from ..geometry.boxes import Array, Boxes, penetration
+from ..geometry.boxes import Array, Boxes, penetration, squareness
 from ..geometry.plan import Plan
+from ..geometry.resting import resting_pairs
 from ..layout.room import Piece
 from ..rules.base.roster import Roster
+from ..rules.base.setting import TOUCH
+from ..rules.walls import WALL_GAP, WIDEST_WALL_GAP
 
 WITHIN_REACH = 1.2  # metres from its partner, beyond which a piece is not of its group
-AT_THE_WALL = 0.15
-RESTING = 0.03
 SQUARE = np.cos(4 * np.radians(1))
 DEEPEST_IN_A_WALL = 1.5
 
@@ -22,7 +23,7 @@ def leaders(roster: Roster, layout: Boxes) -> Array:
     """[N]: the piece at the head of each one's group. A lamp goes with its nightstand, which goes with its bed."""
     apart = layout.distance(layout.centre[:, None])
     watches = roster.each(lambda kind: kind.bond is Bond.WATCHED)[:, None]  # a TV belongs to its wall
-    attached = roster.partners & ~watches & (apart < WITHIN_REACH) | roster.supports & (apart == 0)
+    attached = roster.partners & ~watches & (apart < WITHIN_REACH) | resting_pairs(roster.pieces)
     leader = np.where(attached.any(axis=1), np.where(attached, apart, np.inf).argmin(axis=1), np.arange(len(roster)))
     return leader[leader][leader]
 
@@ -34,14 +35,14 @@ def drawn_inside(plan: Plan, roster: Roster, layout: Boxes) -> Boxes:
         corners = walls[:, None, None].local(layout.corners())  # [wall, piece, corner]
         depth = corners.imag.max(axis=2)
         beside = abs(corners.real.mean(axis=2)) < walls.width[:, None] / 2
-        square = ((layout.axis * walls.axis[:, None].conj()) ** 4).real > SQUARE
-        struck = (penetration(walls[:, None], layout) > 0.002) | ~plan.contains(layout.centre)
-        sunk = beside & square & struck & roster.shifts & (depth > 0.002) & (depth < DEEPEST_IN_A_WALL)
+        square = squareness(layout.axis, walls.axis[:, None]) > SQUARE
+        struck = (penetration(walls[:, None], layout) > TOUCH) | ~plan.contains(layout.centre)
+        sunk = beside & square & struck & roster.shifts & (depth > TOUCH) & (depth < DEEPEST_IN_A_WALL)
         for group in set(head[sunk.any(axis=0)].tolist()):
             members = (head == group) & roster.shifts
             deepest = np.where(sunk[:, members], depth[:, members], 0).max(axis=1)
             wall = np.where(deepest > 0, deepest, np.inf).argmin()
-            layout.centre[members] += walls.front[wall] * (deepest[wall] + 0.006)
+            layout.centre[members] += walls.front[wall] * (deepest[wall] + WALL_GAP)
     return layout
 
 
@@ -50,11 +51,12 @@ def resized(plan: Plan, pieces: Sequence[Piece], sizes: Sequence[Size]) -> list[
     roster, old = Roster(pieces), plan.boxes_of(pieces)
     new = plan.boxes_of([replace(piece, size=size) for piece, size in zip(pieces, sizes, strict=True)])
     to_wall = plan.walls.distance(old.world(0.5j * old.depth)[:, None]).min(axis=1)
-    has_a_back = (roster.stance[Stance.BACKED] | (roster.clearance > 0) | (to_wall < AT_THE_WALL)) & roster.solid
+    seats = roster.each(lambda kind: kind.is_lounge_seat)
+    has_a_back = (roster.stance[Stance.BACKED] | seats | (to_wall < WIDEST_WALL_GAP)) & roster.solid
     new.centre[...] += has_a_back * old.front * (new.depth - old.depth) / 2
     new.bottom[...] -= roster.mounted[Mount.CEILING] * (new.height - old.height)
-    on_top = roster.supports & (abs(old.bottom[:, None] - old.top) < RESTING) & (old.distance(old.centre[:, None]) == 0)
-    for thing, support in zip(*np.nonzero(on_top), strict=True):
+    stacks = np.argwhere(resting_pairs(pieces))
+    for thing, support in stacks[old.bottom[stacks[:, 0]].argsort()]:  # from the bottom up
         place = old[support].local(old.centre[thing])
         along, across = place.real / old.width[support], place.imag / old.depth[support]
         new.centre[thing] = new[support].world(along * new.width[support] + 1j * across * new.depth[support])

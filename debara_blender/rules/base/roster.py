@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ...catalogue.categories import BEDS
 from ...catalogue.traits import Bond, Category, Mount, Stance
 from ...geometry.boxes import Array, Boxes
+from ...geometry.resting import STEPPED_OVER, resting_pairs
 from ...layout.room import Hold, Piece
 
 LOW = 1.0  # what starts below this height is in a walker's way
-THIN = 0.06  # unless it is no deeper than this
-STEPPED_OVER = 0.05  # or no higher than this
+THIN = 0.06  # unless it is no deeper than this, or is stepped over
+HELD = 10  # added importance: what the artist has a hold on outranks everything that they have not
 
 
 class Roster:
@@ -25,15 +25,13 @@ class Roster:
         self.held = {hold: self.movable & np.array([p.hold is hold for p in pieces], bool) for hold in Hold}
         self.shifts, self.turns = self.movable & ~self.held[Hold.POSITION], self.movable & ~self.held[Hold.YAW]
         self.sized = np.array([piece.size is not None for piece in pieces], bool)
-        # What the artist has a hold on outranks everything that they have not.
-        self.importance = self.each(lambda kind: kind.importance) + 10 * (
-            self.movable & ~self.shifts | self.held[Hold.ROUGHLY]
-        )
+        held = self.movable & ~self.shifts | self.held[Hold.ROUGHLY]
+        self.importance = self.each(lambda kind: kind.importance) + HELD * held
         self.clearance = self.each(lambda kind: kind.clearance)
         self.elbow_room = self.each(lambda kind: kind.elbow_room)
         self.cornered = self.each(lambda kind: kind.cornered)
         self.visited = self.each(lambda kind: kind.visited)
-        self.beds = self.each(lambda kind: kind.name in BEDS)
+        self.beds = self.each(lambda kind: kind.is_bed)
         self.mounted = {mount: np.array([kind.mount is mount for kind in self.kinds], bool) for mount in Mount}
         self.stance = {stance: np.array([kind.stance is stance for kind in self.kinds], bool) for stance in Stance}
         self.solid = ~self.mounted[Mount.FLAT]
@@ -42,7 +40,11 @@ class Roster:
         first_choice = self._pairs(lambda kind: kind.partners)
         stand_ins = self._pairs(lambda kind: kind.stand_ins) & ~first_choice.any(axis=1, keepdims=True)
         self.first_choice, self.partners = first_choice, first_choice | stand_ins
-        self.supports = self._pairs(lambda kind: kind.rests_on)
+        usual = self._pairs(lambda kind: kind.rests_on)
+        # What an artist has put where its kind does not usually go, such as a plant on a sideboard, stays on it.
+        unusual = resting_pairs(self.pieces) & ~usual
+        self.carried = unusual.any(axis=1) & self.movable & ~held & self.turns
+        self.supports = np.where(self.carried[:, None], unusual, usual | unusual)
         self.tucks = self._pairs(lambda kind: kind.tucks_under)
         partnered = self.partners.any(axis=1)
         self.bonded = {b: np.flatnonzero(partnered & np.array([k.bond is b for k in self.kinds], bool)) for b in Bond}
