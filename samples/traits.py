@@ -55,7 +55,7 @@ def bare_site(room: Room, rng: Generator) -> Site:
 
 
 def terrain(site: Site) -> None:
-    site.add(prism(site.around(9).envelope, -1.5, -site.rng.uniform(0.03, 0.6)))
+    site.add(prism(site.around(9).envelope - site.around(0.1), -1.5, -site.rng.uniform(0.03, 0.6)))
 
 
 def foundation(site: Site) -> None:
@@ -116,7 +116,7 @@ def _in_the_wall(site: Site, line: LineString, thickness: float) -> Polygon:
 def garden(site: Site) -> None:
     """A fence, and shrubs between it and the house."""
     plot = site.around(7).envelope
-    site.add(sheet(plot.buffer(2), -0.04))
+    site.add(sheet(plot.buffer(2) - site.around(0.1), -0.04))
     site.add(prism(plot.exterior.buffer(0.03, join_style="mitre"), -0.04, site.rng.uniform(1, 1.8)))
     for share in site.rng.random(25):
         trunk = site.around(site.rng.uniform(2, 5)).exterior.interpolate(share, normalized=True)

@@ -19,6 +19,7 @@ FOR_THE_CLAIMED = 2.6
 NOT_WORTH_ASKING = 0.27  # the log of a factor that is within the variety of real rooms
 CONVINCING = -0.45  # a fit beyond which no other guess is tried
 WALLED = 0.2  # the share of its outline by which a space is more than a floor
+DOORWAY = 0.07  # the deviation of a doorway's height, which is the surest clue
 FLATTEST = 3.5  # how many times wider than high a room with no door may be
 MOST_ROOMS = 4
 
@@ -39,9 +40,11 @@ def likely_scale(shapes: list[Shape], claimed: float, building_at: Callable[[flo
         rooms = [room for room in rooms if guess == claimed or _could_be_a_room(building, room)]
         if not rooms:
             continue
-        scale, fit = _elected([*named, *_votes_of(building, rooms)], claimed)
+        votes = _votes_of(building, rooms)
+        scale, fit = _elected([*named, *votes], claimed)
         error = abs(math.log(scale / guess))
-        if guess == claimed == scale and sum(room.enclosed for room in rooms) > 1:
+        has_doorways = any(vote.deviation == DOORWAY for vote in votes)
+        if guess == claimed == scale and (has_doorways or sum(room.enclosed for room in rooms) > 1):
             return scale
         if error < 0.3 and fit > CONVINCING and (guess == claimed or max(room.walled for room in rooms) > 0.9):
             return scale
@@ -91,7 +94,7 @@ def _votes_of(building: Building, rooms: list[Space]) -> list[Vote]:
 
     gaps = [gap for room in rooms for gap in building.shell(room).gaps]
     doors = [gap for gap in gaps if gap.role is Role.DOOR]
-    heads = [vote(2.07, door.head, 0.07) for door in doors if door.head and door.is_sure]
+    heads = [vote(2.07, door.head, DOORWAY) for door in doors if door.head and door.is_sure]
     leaves = [vote(2.07, door.head, 0.2) for door in doors if not door.is_sure]  # only a door's size made it one
     sills = [vote(0.9, gap.sill, 0.3) for gap in gaps if gap.role is Role.WINDOW and gap.sill > 0.25 and gap.is_sure]
     largest = rooms[0]

@@ -37,12 +37,12 @@ def _floor_levels(soup: Soup, spots: Hits) -> list[tuple[float, float]]:
             break
         core = left[alike.argmax() + np.arange(alike.max())]
         level = float(np.median(core.z))
-        tolerance = (
-            EVEN if soup.is_flat[core.triangle].mean() > 0.8 and np.quantile(abs(core.z - level), 0.4) < 1e-3 else ROUGH
-        )
+        is_even = soup.is_flat[core.triangle].mean() > 0.8 and np.quantile(abs(core.z - level), 0.4) < 1e-3
+        tolerance = EVEN if is_even else ROUGH
         here = abs(left.z - level) <= tolerance
-        is_distinct = all(abs(level - other) > max(tolerance, uneven) + 0.01 for other, uneven in levels)
-        if is_distinct and left[here].inland().area >= LEAST_STANDING_ROOM:
+        # A slope, or the fringe of a rough floor, has as much just above and below.
+        is_a_peak = is_even or len(core) > 0.2 * len(spots.between(level - 3 * ROUGH, level + 3 * ROUGH))
+        if is_a_peak and left[here].inland().area >= LEAST_STANDING_ROOM:
             levels.append((level, tolerance))
         left = left[~here]
     return levels
