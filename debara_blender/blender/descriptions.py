@@ -6,9 +6,9 @@ from bpy.types import ID, Material, Object
 from mathutils import Matrix
 
 from ..catalogue.categories import find_category
-from ..survey.names import words_of
+from ..survey.floors.soup import GLASS
+from ..survey.pieces.names import words_of
 from ..survey.shapes import Role, Shape
-from ..survey.soup import GLASS
 from .posing import world_matrix
 
 # Properties by which other add-ons say what an object is.

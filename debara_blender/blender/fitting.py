@@ -16,8 +16,8 @@ from ..geometry.plan import Plan, box_of
 from ..layout.room import Answer, Piece, Room
 from ..rules.base.faults import HARD, Fault
 from ..rules.base.roster import Roster
-from ..survey.contents import Found, piece_in
 from ..survey.cuts import Solid
+from ..survey.pieces.contents import Found, obstacle_in
 from . import styles
 from .client import worker
 from .readings import LiveRoom
@@ -54,7 +54,7 @@ class Fitter:
         """[N]: which pieces cut the scene's triangles."""
         struck = [self.live.reading.solid.cut_by(box_of(piece)) if piece.position else None for piece in pieces]
         self.room = replace(
-            self.room, juts=(*self.room.juts, *(piece_in(box, "obstacle", 0) for box in struck if box is not None))
+            self.room, juts=(*self.room.juts, *(obstacle_in(box, 0) for box in struck if box is not None))
         )
         return np.array([box is not None for box in struck], bool)
 

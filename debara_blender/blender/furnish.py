@@ -9,7 +9,7 @@ from bpy.types import Collection, Context, Object
 from ..catalogue.categories import CATALOGUE, find_category
 from ..errors import DebaraError
 from ..layout.room import VARIATIONS, Answer, Piece, Room
-from ..survey.contents import Found
+from ..survey.pieces.contents import Found
 from . import styles, variations
 from .client import worker
 from .fitting import Fitter

@@ -11,9 +11,9 @@ from bpy.types import Collection, Context, Object
 
 from ..errors import DebaraError
 from ..geometry.boxes import Array
-from ..survey.names import meaning_of
+from ..survey.floors.soup import reaching_into
+from ..survey.pieces.names import meaning_of
 from ..survey.shapes import Shape
-from ..survey.soup import reaching_into
 from . import journal
 from .descriptions import described, is_a_helper, is_glass
 from .meshes import CUBE, Copies, Geometry, geometry_of, instances_in, world_bounds

@@ -8,7 +8,7 @@ from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Object, Scene
 
 from ..errors import DebaraError
-from ..survey.building import forget_buildings
+from ..survey.shell.building import forget_buildings
 from . import rooms, selection, stored
 from .actions import redraw
 from .client import worker

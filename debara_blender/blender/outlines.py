@@ -4,8 +4,8 @@ import numpy as np
 import shapely
 from bpy.types import Object
 
+from ..survey.floors.soup import Soup
 from ..survey.shapes import Shape
-from ..survey.soup import Soup
 from .meshes import mesh_arrays
 
 

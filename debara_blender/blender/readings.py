@@ -18,7 +18,7 @@ from ..geometry.zones import without
 from ..layout.room import Room
 from ..layout.roomfile import room_record
 from ..rules.base.faults import COMPLAINTS, Fault
-from ..survey.contents import Found
+from ..survey.pieces.contents import Found
 from ..survey.survey import Reading
 from . import journal, migration, ownership, sharing
 from .posing import ancestors, world_matrix

@@ -8,8 +8,8 @@ from ..catalogue.lists import stands_on_floor
 from ..errors import DebaraError
 from ..geometry.boxes import Boxes
 from ..layout.room import Hold, Piece
-from ..survey.contents import Found, piece_in
-from ..survey.measure import box_along
+from ..survey.pieces.contents import Found, piece_in
+from ..survey.pieces.measure import box_along
 from . import journal, ownership, variations
 from .fitting import Fitter, carried, move_between
 from .posing import ancestors, position_locked, rotation_locked, world_matrix

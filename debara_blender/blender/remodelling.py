@@ -11,7 +11,7 @@ from ..errors import DebaraError
 from ..geometry.plan import Plan
 from ..layout.room import Piece
 from ..rules.base.faults import HARD
-from ..survey.contents import Found
+from ..survey.pieces.contents import Found
 from . import journal, ownership, rooms
 from .fingerprints import mesh_fingerprint
 from .fitting import Fitter, move_between, new_faults

@@ -14,8 +14,8 @@ from ..catalogue.room_types import likely_room_type
 from ..errors import DebaraError
 from ..geometry.boxes import Array
 from ..layout.roomfile import parse_room, room_record
-from ..survey.items import Item
-from ..survey.storeys import Space
+from ..survey.floors.storeys import Space
+from ..survey.pieces.items import Item
 from ..survey.survey import Reading, Survey
 from . import journal, ownership, selection, sharing
 from .gather import MAX_TRIANGLES, Inventory

@@ -6,7 +6,7 @@ import shapely
 from bpy.types import Collection, Scene
 from shapely import Polygon
 
-from ..survey.storeys import Space
+from ..survey.floors.storeys import Space
 from .properties import is_room
 from .stored import anchor_of, floor_of, is_in_sight, rooms_of
 

@@ -21,7 +21,7 @@ from ..geometry.plan import Plan, box_of
 from ..layout.room import Piece
 from ..layout.roomfile import parse_piece, piece_record
 from ..rules.base.faults import HARD
-from ..survey.contents import Found
+from ..survey.pieces.contents import Found
 from . import ownership, rooms
 from .fitting import Fitter, carried, move_between, moved, new_faults
 from .pieces import Maker, Placed, replace_pieces

@@ -73,6 +73,7 @@ class Category:
     sanitary: bool = False  # and in no other, so that it shows a room to be one
 
     # How it is built.
+    other_forms: tuple[tuple[Size, Size], ...] = ()  # the smallest and largest of those that are recognised, not made
     has_backrest: bool = False  # or a headboard or cistern: its tall side is its back
     has_top: bool = False  # a slab that may be modelled apart from what holds it
     swivels: bool = False  # its base says nothing of where it faces

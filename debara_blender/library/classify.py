@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..geometry.boxes import Array
-from ..survey.names import AMBIGUOUS, Sense, meaning_of
-from ..survey.sizes import TOLERANCE, Estimate, best_fit, estimate_scale, scaled
+from ..survey.pieces.names import AMBIGUOUS, Sense, meaning_of
+from ..survey.pieces.sizes import TOLERANCE, Estimate, best_fit, estimate_scale, scaled
 from .index import Asset
 from .poses import Pose
 

@@ -3,8 +3,8 @@
 from ..catalogue.categories import CATALOGUE
 from ..catalogue.traits import Category
 from ..geometry.boxes import Boxes
-from ..survey.measure import face_front, measure
-from ..survey.names import words_of
+from ..survey.pieces.measure import face_front, measure
+from ..survey.pieces.names import words_of
 from ..survey.shapes import Shape
 
 _PHRASES = [(words_of(name), category) for category in CATALOGUE.values() for name in category.names]

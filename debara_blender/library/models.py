@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..catalogue.categories import KITCHEN_UNIT
 from ..geometry.boxes import Array
-from ..survey.grouping import Neighbours, are_stacked, around, share_within
-from ..survey.names import AMBIGUOUS, meaning_of
+from ..survey.pieces.grouping import Neighbours, are_stacked, around, share_within
+from ..survey.pieces.names import AMBIGUOUS, meaning_of
+from ..survey.pieces.things import WELL_SHAPED, Thing, find_things
 from ..survey.shapes import Shape
-from ..survey.things import WELL_SHAPED, Thing, find_things
 from .frames import catalogued
 
 LEVEL = 0.05  # of a piece's height: how far from its bottom a thing still stands on the same ground
@@ -28,7 +29,7 @@ def models_in(shapes: list[Shape], stem: str, folder: str) -> list[Model]:
     """The named pieces of furniture in a file, or else the whole file, which its own name then describes."""
     file, everything = meaning_of((stem,)), [shape.key for shape in shapes]
     pieces = [] if file and not file.senses else _standing_alone(find_things(shapes))
-    is_a_kitchen = file.likely == {"kitchen_unit"} and file.senses[0].doubt == AMBIGUOUS
+    is_a_kitchen = file.likely == {KITCHEN_UNIT.name} and file.senses[0].doubt == AMBIGUOUS
     is_a_pack = not file.senses or file.several or is_a_kitchen
     if len(pieces) > 1 and is_a_pack:
         return [Model(piece.root.key, piece.root.names, _keys(piece)) for piece in pieces]

@@ -7,10 +7,10 @@ import shapely
 
 from ..catalogue.traits import Mount, Size
 from ..geometry.boxes import Array
-from ..survey.measure import box_along, front_evidence, measure, size_of
-from ..survey.names import Sense, meaning_of
+from ..survey.pieces.measure import box_along, front_evidence, measure, size_of
+from ..survey.pieces.names import Sense, meaning_of
+from ..survey.pieces.sizes import best_fit, estimate_scale, scaled
 from ..survey.shapes import Shape
-from ..survey.sizes import best_fit, estimate_scale, scaled
 from .frames import reference_axis
 
 NOMINAL_LENGTH = 1.5  # metres, while its unit is unknown

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..geometry.boxes import Array, Boxes
-from .soup import Soup
+from .floors.soup import Soup
 
 GRAZE = 0.004  # metres; a box that reaches no deeper only touches
 UNDERFOOT = 0.04  # what is lower, such as a carpet or a threshold, is stood on

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .building import Building
-from .columns import HEADROOM
+from .floors.columns import HEADROOM
+from .shell.building import Building
 
 _OR_DRAW = "select its faces in Edit Mode or a closed curve around it"
 

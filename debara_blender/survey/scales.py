@@ -8,10 +8,10 @@ import numpy as np
 import shapely
 
 from ..layout.roomfile import MAX_SPAN
-from .building import Building
-from .scale_clues import furniture_clues
+from .floors.storeys import Space
+from .pieces.scale_clues import furniture_clues
 from .shapes import Role, Shape
-from .storeys import Space
+from .shell.building import Building
 
 # Metres in a unit, each with the nats in its favour before any clue: real units, then common mistakes.
 UNITS = {0.01: 2.5, 0.001: 2.5, 0.0254: 2.0, 1.0: 2.0, 0.3048: 0.5, 0.1: 0.7, 10.0: 0.7, 100.0: 1.5, 2.0: 0.3, 0.5: 0.3}

@@ -14,16 +14,16 @@ from ..geometry.plan import walls_of
 from ..geometry.zones import ring_of
 from ..layout.room import Room
 from ..layout.roomfile import MAX_CORNERS
-from .building import building_of
-from .contents import Found, find_contents, standing_in
 from .cuts import Solid
 from .diagnosis import why_no_room
-from .items import Item, find_items
-from .openings import openings
+from .floors.soup import Soup
+from .floors.storeys import Space
+from .pieces.contents import Found, find_contents, standing_in
+from .pieces.items import Item, find_items
 from .scales import likely_scale
 from .shapes import Role, Shape
-from .soup import Soup
-from .storeys import Space
+from .shell.building import building_of
+from .shell.openings import openings
 
 
 @dataclass(frozen=True, eq=False)

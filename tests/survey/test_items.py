@@ -4,8 +4,8 @@ import random
 import pytest
 from shape_support import boxes, chair, legs
 
-from debara_blender.survey.items import find_items
-from debara_blender.survey.scale_clues import furniture_clues
+from debara_blender.survey.pieces.items import find_items
+from debara_blender.survey.pieces.scale_clues import furniture_clues
 from debara_blender.survey.shapes import Role
 
 TOP, LEGS = (1, 2.6, 3.2, 4, 0.7, 0.75), legs(1, 2.6, 3.2, 4, 0.7)

@@ -4,9 +4,9 @@ import pytest
 
 from debara_blender.catalogue.categories import CATALOGUE
 from debara_blender.catalogue.room_types import guess_room_type
-from debara_blender.survey.names import meaning_of, named_categories
+from debara_blender.survey.pieces.names import meaning_of, named_categories
+from debara_blender.survey.pieces.sizes import best_fit
 from debara_blender.survey.shapes import Role
-from debara_blender.survey.sizes import best_fit
 
 
 def kind(name, size):

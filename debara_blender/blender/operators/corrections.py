@@ -11,7 +11,7 @@ from ...errors import DebaraError
 from ...geometry.boxes import as_xy
 from ...geometry.plan import Plan
 from ...layout.room import DEFAULT_SILL, Opening
-from ...survey.contents import KEEP_CLEAR_HEIGHT
+from ...survey.pieces.contents import KEEP_CLEAR_HEIGHT
 from ...survey.shapes import Role
 from .. import exchange, journal, rooms, stored
 from ..actions import Action, ObjectAction, Searchable, select_only

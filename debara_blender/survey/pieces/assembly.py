@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..catalogue.categories import CATALOGUE
-from ..catalogue.traits import Category, Mount
-from ..geometry.boxes import Array
+from ...catalogue.categories import CATALOGUE, KITCHEN_UNIT
+from ...catalogue.traits import Category, Mount
+from ...geometry.boxes import Array
 from .grouping import Neighbours, are_stacked, share_within
 from .item import LARGEST_PIECE, Item
 from .measure import size_of
@@ -17,10 +17,7 @@ CLOSE_FIT = 1.3  # the misfit of what needs no further parts
 GROWTH = 0.3  # the misfit that a piece may gain from its parts, as a bed does from its pillows
 THICKEST_TOP = 0.2
 INSIDE = 0.7  # of a part's footprint
-_WITH_A_TOP = ("desk", "dining_table", "coffee_table", "kitchen_unit")
 
-_KITCHEN_UNIT = CATALOGUE["kitchen_unit"]
-_SANITARY = ("toilet", "bathtub", "shower")
 IN_A_RUN = np.array([0.08, 0.08, 0.8])  # between units; less than a wall is thick, but up to the wall cabinets
 SINK_REACH = np.array([0.7, 0.7, 0.3])  # a unit that has no name may stand between
 BATHROOM_REACH = np.array([1.5, 1.5, 0.5])
@@ -102,10 +99,7 @@ def _as_a_top(item: Item) -> Category | None:
     width, depth, height = size_of(item.box)
     for sense in item.meaning.senses * (height < THICKEST_TOP):
         kind = sense.category
-        if (
-            kind.name in _WITH_A_TOP
-            and misfit(kind, (width, depth, kind.smallest[2])) + sense.doubt < TOLERANCE - GROWTH
-        ):
+        if kind.has_top and misfit(kind, (width, depth, kind.smallest[2])) + sense.doubt < TOLERANCE - GROWTH:
             return kind
     return None
 
@@ -122,24 +116,29 @@ def _joined(group: list[Item]) -> Item | None:
 
 def _may_be_built_in(item: Item) -> bool:
     """Such as a sink's bowl or a small wall cabinet, which is no furniture by itself."""
-    return misfit(_KITCHEN_UNIT, (*size_of(item.box)[:2], _KITCHEN_UNIT.smallest[2])) < TOLERANCE
+    return misfit(KITCHEN_UNIT, (*size_of(item.box)[:2], KITCHEN_UNIT.smallest[2])) < TOLERANCE
 
 
 def with_kitchens_fitted(items: list[Item]) -> list[Item]:
     """A 'cabinet' in a run of kitchen units is one of them. So is a 'sink' near them, unless it is near a toilet."""
-    units = [item for item in items if item.kind is _KITCHEN_UNIT]
+    units = [item for item in items if item.kind is KITCHEN_UNIT]
     fitted = [item for item in items if item.meaning.fitted and not (item.role or item.root.category)]
     fitted = [item for item in fitted if units and (item.kind or _may_be_built_in(item))]
     if not fitted:
         return items
-    sanitary = Neighbours([item.bounds for item in items if item.kind and item.kind.name in _SANITARY])
+    sanitary = Neighbours([item.bounds for item in items if item.kind and item.kind.sanitary])
     neighbours = Neighbours([item.bounds for item in fitted])
     for unit in units:
         for index in neighbours.near(unit.bounds, np.maximum(SINK_REACH, IN_A_RUN)):
             item = fitted[index]
-            is_a_sink = "basin" in item.meaning.likely and not sanitary.near(item.bounds, BATHROOM_REACH)
+            is_a_sink = _may_be_a_sink(item) and not sanitary.near(item.bounds, BATHROOM_REACH)
             gaps = np.maximum(item.bounds[0] - unit.bounds[1], unit.bounds[0] - item.bounds[1])
             if (gaps <= (SINK_REACH if is_a_sink else IN_A_RUN)).all():
-                item.kind, neighbours.free[index] = _KITCHEN_UNIT, False
+                item.kind, neighbours.free[index] = KITCHEN_UNIT, False
                 units.append(item)
     return items
+
+
+def _may_be_a_sink(item: Item) -> bool:
+    kinds = (CATALOGUE[name] for name in item.meaning.likely)
+    return any(kind.plumbed and kind.has_backrest and not kind.sanitary for kind in kinds)

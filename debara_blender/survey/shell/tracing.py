@@ -7,13 +7,13 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from ..geometry.boxes import Array, Boxes, as_complex
-from ..geometry.plan import walls_of
-from .contents import HEAD_HEIGHT, SKIRTING
+from ...geometry.boxes import Array, Boxes, as_complex
+from ...geometry.plan import walls_of
+from ..floors.overhead import Plane
+from ..floors.soup import Soup, spread
+from ..pieces.contents import HEAD_HEIGHT, SKIRTING
+from ..pieces.measure import box_along, tightest_axis
 from .elevations import ROW, Elevation, runs_of
-from .measure import box_along, tightest_axis
-from .overhead import Plane
-from .soup import Soup, spread
 
 CELL = 0.06  # metres in the grid on which they are traced
 LOWEST = 0.05

@@ -7,10 +7,10 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ..geometry.boxes import Array, as_lines, as_xy
-from ..geometry.plan import mended
-from .names import words_of
-from .shapes import Shape
+from ...geometry.boxes import Array, as_lines, as_xy
+from ...geometry.plan import mended
+from ..pieces.names import words_of
+from ..shapes import Shape
 
 # What an object's name may say of it.
 WALLS = {"wall", "walls", "wand", "mur", "pared", "muro"}

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..catalogue.categories import CATALOGUE
-from ..catalogue.traits import Size
-from ..geometry.boxes import Array
+from ...catalogue.categories import CATALOGUE
+from ...catalogue.traits import Size
+from ...geometry.boxes import Array
+from ..shapes import Role, Shape, bounds_of
 from .grouping import Neighbours, are_stacked, around, fold_upwards, has_geometry
 from .measure import measure, size_of
 from .names import Meaning, Sense, meaning_of
-from .shapes import Role, Shape, bounds_of
 from .sizes import Estimate, estimate_scale
 
 TOUCHING = 0.02  # of a thing's longest side

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from ..geometry.boxes import Array, as_complex, as_xy
+from ...geometry.boxes import Array, as_complex, as_xy
 from .soup import Soup, spread
 
 STEP = 0.2  # metres between the lines

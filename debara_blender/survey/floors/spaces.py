@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from ..geometry.boxes import Array, Boxes
+from ...geometry.boxes import Array, Boxes
 from .columns import HEADROOM, SPOT_AREA, Hits
 from .sections import KNEE
 from .soup import Soup

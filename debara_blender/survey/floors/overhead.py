@@ -6,8 +6,8 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from ..geometry.boxes import Array
-from ..layout.room import Ceiling
+from ...geometry.boxes import Array
+from ...layout.room import Ceiling
 from .columns import HEADROOM, SPOT_AREA, Hits
 from .soup import Soup
 

@@ -8,13 +8,13 @@ from itertools import permutations
 import numpy as np
 import shapely
 
-from ..geometry.boxes import Array, Boxes, as_xy
-from ..geometry.ceilings import Ceilings
-from ..layout.room import Opening
+from ...geometry.boxes import Array, Boxes, as_xy
+from ...geometry.ceilings import Ceilings
+from ...layout.room import Opening
+from ..floors.storeys import Space
+from ..pieces.items import Item
+from ..shapes import Role
 from .elevations import FLUSH, ROW, Elevation, runs_of
-from .items import Item
-from .shapes import Role
-from .storeys import Space
 
 NARROWEST = 0.37  # 0.4 m, less what the columns may lose
 LEAF_WIDTHS, LEAF_HEIGHTS = (0.55, 1.9), (1.65, 2.6)

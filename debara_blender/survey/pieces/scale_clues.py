@@ -2,7 +2,7 @@
 
 import math
 
-from .shapes import Role, Shape
+from ..shapes import Role, Shape
 from .sizes import TOLERANCE
 from .things import WELL_SHAPED, Thing, find_things
 

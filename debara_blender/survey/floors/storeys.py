@@ -8,8 +8,8 @@ import shapely
 from shapely import Polygon, affinity
 from shapely.geometry.base import BaseGeometry
 
-from ..geometry.boxes import Array, Boxes, as_lines, as_xy
-from ..layout.roomfile import MAX_SPAN
+from ...geometry.boxes import Array, Boxes, as_lines, as_xy
+from ...layout.roomfile import MAX_SPAN
 from .columns import HEADROOM, Hits
 from .overhead import planes_over, usual_height
 from .sections import KNEE, TALL, parapet_lines, usual_top, wall_lines

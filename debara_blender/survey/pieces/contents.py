@@ -7,15 +7,17 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from ..catalogue.traits import Category, Mount
-from ..geometry.boxes import Boxes, penetration
-from ..geometry.plan import walls_of
-from ..layout.room import Piece
-from .cuts import Solid
+from ...catalogue.categories import OBSTACLE
+from ...catalogue.traits import Category, Mount
+from ...geometry.boxes import Boxes, penetration
+from ...geometry.plan import walls_of
+from ...geometry.resting import rests_on
+from ...layout.room import Piece
+from ..cuts import Solid
+from ..floors.soup import Soup
+from ..shapes import Role
 from .items import Item
 from .measure import box_along, face_front
-from .shapes import Role
-from .soup import Soup
 
 FLAT = 0.04  # what is lower is walked over
 HEAD_HEIGHT = 2.0
@@ -53,6 +55,10 @@ def piece_in(box: Boxes, category: str, level: float) -> Piece:
     return Piece(category, (width, depth, height), (x, y, above), round(float(np.degrees(np.angle(box.axis))), 3) % 360)
 
 
+def obstacle_in(box: Boxes, level: float) -> Piece:
+    return piece_in(box, OBSTACLE.name, level)
+
+
 def standing_in(
     items: list[Item], floor: Polygon, level: float, height: float, belongs: Callable[[Item], bool]
 ) -> list[Item]:
@@ -84,9 +90,9 @@ def find_contents(items: list[Item], floor: Polygon, level: float, built: frozen
             box = item.box.copy()
             if item.role is Role.KEEP_CLEAR:
                 box.bottom[...], box.height[...] = level, KEEP_CLEAR_HEIGHT
-            found.append(Found(piece_in(box, "obstacle", level), box, item))
+            found.append(Found(obstacle_in(box, level), box, item))
         elif not item.role:
-            loose.append(Found(piece_in(item.box, "obstacle", level), item.box, item))
+            loose.append(Found(obstacle_in(item.box, level), item.box, item))
     _assign_riders(found, loose, level)
     in_the_way = [
         thing
@@ -129,18 +135,23 @@ def _assign_riders(found: list[Found], loose: list[Found], level: float) -> None
     hung = np.array(
         [f.item.kind is not None and f.item.kind.mount is Mount.WALL and not f.item.kind.rests_on for f in things]
     )
-    holds &= ~hung[:, None] | (abs(above.bottom - below.top) < 0.04)
-    rank = np.where(holds, below.width * below.depth + 10 * (abs(above.bottom - below.top) < 0.04), 0)
+    on_top = rests_on(_from_the_floor(above, level), _from_the_floor(below, level))
+    holds &= ~hung[:, None] | on_top
+    rank = np.where(holds, below.width * below.depth + 10 * on_top, 0)
     for thing, row in zip(things, rank, strict=True):
         if row.any():
             thing.carrier = carriers[row.argmax()]
     for thing in sorted(loose, key=lambda thing: float(thing.box.bottom)):  # a cup on a book on a table
         if thing.carrier is None and thing.box.bottom > level + 0.1:
-            under = (abs(above.top - thing.box.bottom) < 0.03) & (above.distance(thing.box.centre) == 0)
+            under = rests_on(_from_the_floor(thing.box, level), _from_the_floor(above, level))
             thing.carrier = next((things[i].carrier for i in np.flatnonzero(under) if things[i].carrier), None)
     for thing in things:
         if thing.carrier:
             thing.carrier.riders.append(thing)
+
+
+def _from_the_floor(boxes: Boxes, level: float) -> Boxes:
+    return Boxes.of(boxes.centre, boxes.axis, boxes.width, boxes.depth, boxes.bottom - level, boxes.height)
 
 
 def _clustered(things: list[Found], floor: Polygon, level: float) -> list[Found]:
@@ -157,7 +168,7 @@ def _clustered(things: list[Found], floor: Polygon, level: float) -> list[Found]
             both = Boxes.join([cluster.box, box])
             joint = box_along(both.corners().ravel(), complex(cluster.box.axis), both.bottom.min(), both.top.max())
             if joint.width * joint.depth < 1.3 * (both.width * both.depth).sum() + 0.1:
-                cluster.box, cluster.piece = joint, piece_in(joint, "obstacle", level)
+                cluster.box, cluster.piece = joint, obstacle_in(joint, level)
                 cluster.parts += [thing.item, *thing.parts]
                 break
         else:

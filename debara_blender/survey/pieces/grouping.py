@@ -7,8 +7,8 @@ from typing import TypeVar
 import numpy as np
 import shapely
 
-from ..geometry.boxes import Array
-from .shapes import Role, Shape
+from ...geometry.boxes import Array
+from ..shapes import Role, Shape
 
 T = TypeVar("T")
 MOST_OFFERS = 24  # of one thing to its neighbours; in a heap, asking every pair would take minutes

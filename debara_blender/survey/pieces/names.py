@@ -8,10 +8,10 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..catalogue.categories import CATALOGUE
-from ..catalogue.traits import Category, Mount
-from . import vocabulary
-from .shapes import Role
+from ...catalogue import vocabulary
+from ...catalogue.categories import CATALOGUE
+from ...catalogue.traits import Category, Mount
+from ..shapes import Role
 
 # Doubts. Each takes its share of the tolerance on a piece's size, so a doubtful name needs a close fit.
 LESS_LIKELY = 0.05  # each further meaning of a vague word, and each further name of an object

@@ -6,19 +6,19 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from ..geometry.boxes import Array, Boxes
-from ..geometry.ceilings import Ceilings
-from ..layout.room import Ceiling, Piece
-from .columns import HEADROOM, Hits, hits_in, standing_spots
-from .contents import MOST_OBSTACLES, piece_in
+from ...geometry.boxes import Array, Boxes
+from ...geometry.ceilings import Ceilings
+from ...layout.room import Ceiling, Piece
+from ..floors.columns import HEADROOM, Hits, hits_in, standing_spots
+from ..floors.overhead import Plane, ceilings_of, planes_over
+from ..floors.soup import Soup
+from ..floors.spaces import find_spaces
+from ..floors.storeys import Space
+from ..pieces.contents import MOST_OBSTACLES, obstacle_in
+from ..pieces.items import Item
+from ..shapes import Role, Shape
 from .elevations import Elevation, elevations_of
-from .items import Item
 from .openings import Gap, gaps_in
-from .overhead import Plane, ceilings_of, planes_over
-from .shapes import Role, Shape
-from .soup import Soup
-from .spaces import find_spaces
-from .storeys import Space
 from .tracing import traced_juts, traced_obstacles
 
 LARGEST_OBSTACLE = 3.0  # metres across; a larger object is traced instead of boxed
@@ -140,8 +140,8 @@ class Shell:
         traced = np.setdiff1d(near[is_built[soup.owner[near]]], np.concatenate([near[:0], *slopes]))
         boxes = traced_obstacles(soup, traced, floor, level, [plane for plane in self._planes if plane.seen > 1])
         boxes.sort(key=lambda box: -float(box.width * box.depth))
-        obstacles = tuple(piece_in(box, "obstacle", level) for box in boxes[:MOST_OBSTACLES])
-        juts = tuple(piece_in(box, "obstacle", 0) for box in traced_juts(self._elevations, is_fabric))
+        obstacles = tuple(obstacle_in(box, level) for box in boxes[:MOST_OBSTACLES])
+        juts = tuple(obstacle_in(box, 0) for box in traced_juts(self._elevations, is_fabric))
         return Fabric(obstacles, juts, near[is_fabric[soup.owner[near]]])
 
     def _keys(self, chosen: Array) -> frozenset[str]:

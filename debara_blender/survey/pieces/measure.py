@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from ..catalogue.categories import BEDS, SEATS
-from ..catalogue.traits import Category, Size, Stance
-from ..geometry.boxes import Array, Boxes
-from .shapes import Shape
+from ...catalogue.traits import Category, Size, Stance
+from ...geometry.boxes import Array, Boxes
+from ..shapes import Shape
 
 _COMPASS = np.exp(1j * np.linspace(0, 2 * np.pi, 48, endpoint=False))
-_WITH_A_BACKREST = {*BEDS[:2], *SEATS, "dining_chair", "office_chair", "toilet", "bench", "piano", "basin"}
 MOST_SAMPLES = 4000  # of a dense mesh's triangles, which tell its front as well as all would
 
 
@@ -68,7 +66,7 @@ def front_evidence(members: list[Shape], scale: float, box: Boxes, kind: Categor
     backrest = complex(np.average(places, weights=upper))
 
     axes = box.axis * 1j ** np.arange(4)
-    if kind.name == "office_chair" and abs(backrest) > 0.05:  # on a star base, the tightest box says nothing
+    if kind.swivels and abs(backrest) > 0.05:  # on a star base, the tightest box says nothing
         axes = np.append(axes, -1j * backrest / abs(backrest))
     vertices = np.concatenate([shape.vertices for shape in members]) * scale
     options = Boxes.join(
@@ -81,6 +79,6 @@ def front_evidence(members: list[Shape], scale: float, box: Boxes, kind: Categor
     proportion = np.log(np.divide(*np.add(kind.smallest, kind.largest)[:2]))
     form = 1.5 * np.tanh(3 * proportion) * np.tanh(2 * np.log(options.width / options.depth))
     form += 0.2 * (np.arange(len(axes)) == 4)
-    if kind.name in _WITH_A_BACKREST:
+    if kind.has_backrest:
         return options, form - 4 * forwards(backrest), np.zeros(len(axes))
     return options, form, 1.2 * forwards(complex(places.mean()))  # handles take more triangles than a back panel

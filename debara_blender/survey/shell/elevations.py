@@ -4,9 +4,9 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from ..geometry.boxes import Array, Boxes
-from ..geometry.plan import walls_of
-from .soup import Soup, spread
+from ...geometry.boxes import Array, Boxes
+from ...geometry.plan import walls_of
+from ..floors.soup import Soup, spread
 
 COLUMN, ROW = 0.02, 0.05  # metres in a cell
 HIGHEST = 3.2

@@ -4,13 +4,13 @@ from functools import partial
 
 import numpy as np
 
-from ..catalogue.categories import CATALOGUE
+from ...catalogue.categories import CATALOGUE
+from ..shapes import Role, Shape, bounds_of
 from .assembly import with_kitchens_fitted, with_loose_parts_joined
 from .grouping import Neighbours, are_stacked, fold_upwards, has_geometry
 from .item import LARGEST_PIECE, Item
 from .measure import size_of
 from .names import AMBIGUOUS, Meaning, meaning_of
-from .shapes import Role, Shape, bounds_of
 from .sizes import best_fit, misfit
 
 __all__ = ["Item", "find_items"]
@@ -104,7 +104,7 @@ def _only_holds(whole: Item, parts: list[Item]) -> bool:
     if not (alike or whole.meaning.several):
         return False
     side_by_side = len(alike) == len(parts) and not any(are_stacked(alike[0].bounds, p.bounds) for p in alike[1:])
-    return (side_by_side and whole.kind.name != "sofa") or not _all_touch(parts)  # a sofa comes in sections
+    return (side_by_side and not whole.kind.in_sections) or not _all_touch(parts)
 
 
 def _all_touch(parts: list[Item]) -> bool:

@@ -6,54 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..catalogue.categories import CATALOGUE
-from ..catalogue.traits import Category, Size
-from ..geometry.boxes import Array
+from ...catalogue.categories import CATALOGUE
+from ...catalogue.traits import Category, Size
+from ...geometry.boxes import Array
 from .names import Sense
 
 TOLERANCE = 1.95  # how many times smaller or larger than its range a piece may be
 SLACK = 0.1  # metres added to each side before comparing: thin sides differ by centimetres, not by ratios
 UNUSUAL = 0.2  # the doubt of a form that the catalogue does not make
-
-# The smallest and largest of the forms that are met with besides the catalogue's.
-_FORMS: dict[str, list[tuple[Size, Size]]] = {
-    "double_bed": [((1.35, 1.95, 0.3), (2.3, 2.4, 0.7)), ((1.5, 2.0, 1.9), (2.1, 2.3, 2.3))],  # platform, four-poster
-    "single_bed": [((0.8, 1.8, 0.3), (1.2, 2.1, 0.6))],  # with no headboard
-    "wardrobe": [((2.5, 0.55, 2.0), (4.0, 0.7, 2.6))],  # fitted
-    "dressing_table": [((0.8, 0.4, 1.2), (1.3, 0.5, 1.7))],  # with its mirror
-    "desk": [((1.4, 1.2, 0.72), (2.4, 2.0, 0.8)), ((1.0, 0.55, 1.0), (2.2, 0.85, 1.7))],  # L-shaped, with a hutch
-    "sofa": [((2.0, 1.4, 0.7), (3.6, 2.8, 0.95))],  # L-shaped
-    "coffee_table": [((0.7, 0.7, 0.28), (1.9, 1.2, 0.58))],
-    "cabinet": [((0.4, 0.3, 0.7), (1.0, 0.5, 1.2)), ((0.6, 0.45, 1.2), (1.2, 0.7, 1.8))],  # low, deep
-    "dining_table": [((0.6, 0.6, 0.72), (1.4, 0.8, 1.1)), ((1.2, 1.2, 0.72), (4.0, 1.6, 0.78))],  # bar, banquet
-    "tv_stand": [((1.2, 0.35, 1.0), (3.0, 0.6, 2.0))],  # around its TV
-    "tv": [((0.4, 0.3, 0.35), (0.8, 0.55, 0.65)), ((1.5, 0.05, 0.85), (2.0, 0.3, 1.2))],  # a tube, a large screen
-    "bookshelf": [((0.4, 0.25, 0.7), (1.8, 0.42, 1.1)), ((1.9, 0.3, 1.5), (4.0, 0.6, 2.7))],  # low, a whole wall
-    "stool": [((0.35, 0.35, 0.7), (0.52, 0.55, 1.1))],  # at a bar
-    "bench": [((0.9, 0.4, 0.7), (2.0, 0.65, 0.95))],  # with a back
-    "piano": [((1.4, 1.5, 1.0), (1.6, 2.3, 1.8))],  # grand
-    "bin": [((0.3, 0.3, 0.45), (0.5, 0.5, 0.85))],
-    "plant": [((0.2, 0.2, 0.35), (0.7, 0.7, 0.6)), ((0.6, 0.6, 0.7), (1.2, 1.2, 2.2))],
-    "rug": [((3.0, 2.5, 0.01), (4.5, 3.5, 0.05))],
-    "table_lamp": [((0.15, 0.3, 0.35), (0.45, 0.55, 0.8))],
-    "floor_lamp": [((0.3, 0.5, 1.4), (0.7, 1.6, 2.2))],  # an arc
-    "pendant_lamp": [((0.6, 0.15, 0.5), (1.3, 1.2, 1.7))],
-    "ceiling_lamp": [((0.6, 0.12, 0.06), (1.3, 1.3, 0.45))],  # a tube, a fan
-    "picture": [((0.2, 0.02, 0.2), (0.45, 0.12, 0.5)), ((0.7, 0.03, 0.85), (1.8, 0.08, 1.4))],
-    "mirror": [((0.4, 0.03, 0.9), (1.6, 0.1, 1.8))],
-    "wall_shelf": [((0.5, 0.18, 0.3), (1.4, 0.35, 0.6))],  # with things on it
-    "toilet": [((0.35, 0.5, 0.3), (0.42, 0.6, 0.45))],  # hung on the wall
-    "basin": [((0.45, 0.35, 0.2), (1.2, 0.6, 0.55)), ((0.6, 0.4, 1.6), (1.8, 0.65, 2.2))],  # hung, with its mirror
-    "bathtub": [((1.3, 0.8, 0.55), (1.9, 1.6, 0.9))],  # for a corner, or with its taps
-    "washing_machine": [((0.6, 0.55, 1.65), (0.7, 0.7, 1.9))],  # stacked
-    "towel_rail": [((0.4, 0.06, 0.05), (0.8, 0.15, 0.5))],
-    "kitchen_unit": [
-        ((0.3, 0.3, 0.35), (3.6, 0.65, 1.0)),  # on the wall, or built in
-        ((0.8, 0.7, 0.85), (4.5, 3.0, 2.3)),  # an island, or around a corner
-    ],
-    "radiator": [((0.4, 0.06, 0.7), (0.7, 0.15, 1.8)), ((1.6, 0.08, 0.3), (2.6, 0.25, 0.9))],
-    "fireplace": [((0.5, 0.4, 0.7), (2.0, 0.8, 2.7))],  # a stove, or with its breast
-}
 
 # For telling a scale. A range is taken for this many standard deviations, and each side strays further.
 _DEVIATIONS_IN_A_RANGE = 3.0
@@ -75,7 +35,7 @@ class Estimate(NamedTuple):
 def _forms(name: str) -> tuple[Array, Array, Array]:
     """The smallest and the largest [forms, 3], each form both ways round, and their doubts."""
     kind = CATALOGUE[name]
-    ranges = np.array([(kind.smallest, kind.largest), *_FORMS.get(name, ())])
+    ranges = np.array([(kind.smallest, kind.largest), *CATALOGUE[name].other_forms])
     doubts = UNUSUAL * (np.arange(len(ranges)) > 0)
     ranges = np.concatenate([ranges, ranges[..., [1, 0, 2]]])
     return ranges[:, 0], ranges[:, 1], np.tile(doubts, 2)

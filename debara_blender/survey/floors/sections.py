@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from ..geometry.boxes import Array, as_lines, as_xy
+from ...geometry.boxes import Array, as_lines, as_xy
 from .overhead import ROOF, Plane
 from .soup import Soup, spread
 

@@ -5,8 +5,8 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from ..geometry.boxes import Array, Boxes, as_lines, as_xy
-from ..geometry.plan import mended, simplified, walls_of
+from ...geometry.boxes import Array, Boxes, as_lines, as_xy
+from ...geometry.plan import mended, simplified, walls_of
 
 SKIN = 0.04  # walls are grown by this, which gives paper-thin ones a body and closes cracks
 THICKEST_WALL = 1.0

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..catalogue.traits import Category
-from ..geometry.boxes import Array, Boxes
+from ...catalogue.traits import Category
+from ...geometry.boxes import Array, Boxes
+from ..shapes import Role, Shape, bounds_of
 from .measure import measure
 from .names import Meaning
-from .shapes import Role, Shape, bounds_of
 
 LARGEST_PIECE = 7.0  # metres across: a long kitchen, turned
 

@@ -1,0 +1,1 @@
+"""Which objects are furniture, doors and windows, by their names and sizes."""
