@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterator
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 
 from ..layout.roomfile import MAX_SPAN
 from .floors.storeys import Space
@@ -19,7 +19,6 @@ FOR_THE_CLAIMED = 2.6
 NOT_WORTH_ASKING = 0.27  # the log of a factor that is within the variety of real rooms
 CONVINCING = -0.45  # a fit beyond which no other guess is tried
 WALLED = 0.2  # the share of its outline by which a space is more than a floor
-DOORWAY = 0.07  # the deviation of a doorway's height, which is the surest clue
 FLATTEST = 3.5  # how many times wider than high a room with no door may be
 MOST_ROOMS = 4
 
@@ -40,11 +39,10 @@ def likely_scale(shapes: list[Shape], claimed: float, building_at: Callable[[flo
         rooms = [room for room in rooms if guess == claimed or _could_be_a_room(building, room)]
         if not rooms:
             continue
-        votes = _votes_of(building, rooms)
-        scale, fit = _elected([*named, *votes], claimed)
+        scale, fit = _elected([*named, *_votes_of(building, rooms)], claimed)
         error = abs(math.log(scale / guess))
-        has_doorways = any(vote.deviation == DOORWAY for vote in votes)
-        if guess == claimed == scale and (has_doorways or sum(room.enclosed for room in rooms) > 1):
+        enclosed = [room for room in rooms if room.enclosed]
+        if guess == claimed == scale and (len(enclosed) > 1 or any(building.shell(room).gaps for room in enclosed)):
             return scale
         if error < 0.3 and fit > CONVINCING and (guess == claimed or max(room.walled for room in rooms) > 0.9):
             return scale
@@ -59,7 +57,8 @@ def _could_be_a_room(building: Building, space: Space) -> bool:
     """Enlarged, the inside of a slab or a cupboard has a room's height."""
     if any(gap.role is Role.DOOR and gap.is_sure for gap in building.shell(space).gaps):
         return True
-    is_a_box = space.enclosed and space.floor.area < 0.2 * shapely.box(*building.soup.bounds).area
+    left, low, right, high = building.soup.bounds
+    is_a_box = space.enclosed and space.floor.area < 0.2 * (right - left) * (high - low)
     is_a_box &= not building.shell(space).gaps
     return not is_a_box and space.height > 1.5 and math.sqrt(space.floor.area) < FLATTEST * space.height
 
@@ -94,14 +93,15 @@ def _votes_of(building: Building, rooms: list[Space]) -> list[Vote]:
 
     gaps = [gap for room in rooms for gap in building.shell(room).gaps]
     doors = [gap for gap in gaps if gap.role is Role.DOOR]
-    heads = [vote(2.07, door.head, DOORWAY) for door in doors if door.head and door.is_sure]
+    heads = [vote(2.07, door.head, 0.07) for door in doors if door.head and door.is_sure]
     leaves = [vote(2.07, door.head, 0.2) for door in doors if not door.is_sure]  # only a door's size made it one
     sills = [vote(0.9, gap.sill, 0.3) for gap in gaps if gap.role is Role.WINDOW and gap.sill > 0.25 and gap.is_sure]
     largest = rooms[0]
     may_be_cut_away = largest.enclosed and not largest.covered and len(rooms) > 1
-    height = max(np.median([room.height for room in rooms]), largest.height * (len(rooms) < 3), 0.1)
+    is_uneven = bool(building.shell(largest).ceilings)
+    height = max(median(room.height for room in rooms), largest.height * (len(rooms) < 3), 0.1)
     return [
-        vote(2.7, height, 0.3 if may_be_cut_away else 0.17)._replace(weight=1.5),
+        vote(2.7, height, 0.3 if may_be_cut_away or is_uneven else 0.17)._replace(weight=1.5),
         *(each._replace(weight=2.5 / len(heads)) for each in heads),
         *_shared_out(leaves, 1),
         *_shared_out([vote(0.88, door.end - door.start, 0.2) for door in doors if door.is_sure], 1.5),

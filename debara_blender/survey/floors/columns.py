@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from ...geometry.boxes import Array, as_complex, as_xy
 from .soup import Soup, spread
@@ -35,7 +36,7 @@ class Hits:
     def __len__(self) -> int:
         return len(self.z)
 
-    def within(self, area: shapely.Geometry) -> "Hits":
+    def within(self, area: BaseGeometry) -> "Hits":
         left, low, right, high = area.bounds
         x, y = self.place.real, self.place.imag
         boxed = np.flatnonzero((x > left) & (x < right) & (y > low) & (y < high))

@@ -1,9 +1,11 @@
 """Which lines in the horizontal sections of a storey are walls."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 import shapely
+from shapely import MultiLineString
 
 from ...geometry.boxes import Array, as_lines, as_xy
 from .overhead import ROOF, Plane
@@ -45,18 +47,23 @@ def wall_lines(soup: Soup, level: float, height: float, planes: Sequence[Plane])
     walls = lines[seen & _WALL == _WALL]
     # Over a door as wide as its corridor, a lintel continues no wall. It spans two, which a stair's tread does not.
     lintels = lines[(seen == _LINTEL | _TOP) & (lengths > 0.55) & (lengths < 2.2)]
-    long_walls = shapely.multilinestrings(as_lines(walls[abs(walls[:, 1] - walls[:, 0]) > 0.3]))
-    shapely.prepare(long_walls)
+    long_walls = as_one(walls[abs(walls[:, 1] - walls[:, 0]) > 0.3])
     lintels = lintels[shapely.dwithin(long_walls, shapely.points(as_xy(lintels)), 0.1).all(axis=1)]
     plinths = _plinths(lines[(seen & _WALL == _KNEE) & (lengths > 1.5)], lines[seen & _TOP > 0], long_walls)
     return np.concatenate([walls, lintels, plinths, _rough_walls(soup, level, min(top, TALL), long_walls)])
 
 
+def as_one(lines: Array) -> MultiLineString:
+    """Lines [K, 2], ready for many queries."""
+    together = cast(MultiLineString, shapely.multilinestrings(as_lines(lines)) or MultiLineString())
+    shapely.prepare(together)
+    return together
+
+
 def _plinths(low: Array, high: Array, known: shapely.Geometry) -> Array:
     """Long, low faces that have a cornice above them: a wall of mouldings has no one face from foot to top."""
     points = shapely.points(as_xy(low[:, :1] + (low[:, 1:] - low[:, :1]) * np.linspace(0.1, 0.9, 5)))
-    above = shapely.multilinestrings(as_lines(high))
-    shapely.prepare(above)
+    above = as_one(high)
     return low[
         shapely.dwithin(above, points, ROUGH_CELL).all(axis=1) & ~shapely.dwithin(known, points, 0.2).all(axis=1)
     ]

@@ -14,7 +14,7 @@ from ..shapes import Shape
 
 # What an object's name may say of it.
 WALLS = {"wall", "walls", "wand", "mur", "pared", "muro"}
-CEILINGS = {"ceiling", "ceilings", "roof", "dach", "plafond", "toit", "techo", "tejado"}
+CEILINGS = {"ceiling", "ceilings", "unterdecke", "plafond", "techo"}
 FITTINGS = {"furniture", "furnishing", "sanitary", "flow", "appliance", "stair", "stairs", "railing", "curtains"}
 GLASS = {"glass", "glazing", "glazed", "glas", "verre", "vitre", "vidrio", "cristal", "pane", "translucent"}
 JOINT = 0.055  # half the widest gap between the boards or tiles of one floor
@@ -69,7 +69,10 @@ class Soup:
         self.upright, self.steep = (
             np.flatnonzero(flags & ~self.is_fitting) for flags in (self.is_upright, self.is_steep)
         )
-        self.is_glass = np.concatenate([np.empty(0, bool), *panes])[kept] | named_glass
+        clear = np.concatenate([np.empty(0, bool), *panes])[kept]
+        # Some importers give every material no alpha, floors and all.
+        is_credible = abs(self.plan_area[clear]).sum() < 0.5 * abs(self.plan_area).sum()
+        self.is_glass = clear & is_credible | named_glass
 
     @cached_property
     def _extent(self) -> tuple[Array, ...]:

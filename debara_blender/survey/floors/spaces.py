@@ -30,7 +30,8 @@ def find_spaces(soup: Soup, hits: Hits, spots: Hits, openings: Boxes) -> list[Sp
 
 def _floor_levels(soup: Soup, spots: Hits) -> list[tuple[float, float]]:
     """Each with how uneven it is, the widest first."""
-    levels, left = [], spots[np.argsort(spots.z)]
+    levels: list[tuple[float, float]] = []
+    left = spots[np.argsort(spots.z)]
     for _ in range(3 * MOST_LEVELS):
         alike = np.searchsorted(left.z, left.z + EVEN, "right") - np.arange(len(left))
         if not len(left) or alike.max() * SPOT_AREA < 2 * LEAST_STANDING_ROOM or len(levels) == MOST_LEVELS:

@@ -12,7 +12,7 @@ from ...geometry.boxes import Array, Boxes, as_lines, as_xy
 from ...layout.roomfile import MAX_SPAN
 from .columns import HEADROOM, Hits
 from .overhead import planes_over, usual_height
-from .sections import KNEE, TALL, parapet_lines, usual_top, wall_lines
+from .sections import KNEE, TALL, as_one, parapet_lines, usual_top, wall_lines
 from .soup import Soup
 from .walls import SKIN, clear_of, enclosed_cells, solid_walls
 
@@ -88,17 +88,16 @@ class Storey:
 
     def _lines_of_openings(self, lines: Array) -> Array:
         """A window or a closed door that stands in no wall is that wall."""
-        boxes, walls = self._openings, shapely.multilinestrings(as_lines(lines))
+        boxes, walls = self._openings, as_one(lines)
         along = np.where(boxes.width > boxes.depth, boxes.width, 1j * boxes.depth)
         across = np.where(boxes.width > boxes.depth, 1j * boxes.depth, boxes.width)
         points = boxes[:, None].world(along[:, None] * np.array([-0.5, 0.5, -0.2, 0.2]))
-        shapely.prepare(walls)
         reach = 0.15 + abs(across)[:, None] / 2
-        free = ~shapely.dwithin(walls, shapely.points(as_xy(points[:, 2:])), reach).any(axis=1)
+        free = (shapely.distance(walls, shapely.points(as_xy(points[:, 2:]))) > reach).all(axis=1)
         # An open leaf has a free end.
         ends = points[:, :2]
         meets_another = (boxes.distance(ends[..., None]) < 0.1).sum(axis=2) > 1
-        held = (shapely.dwithin(walls, shapely.points(as_xy(ends)), reach) | meets_another).all(axis=1)
+        held = ((shapely.distance(walls, shapely.points(as_xy(ends))) <= reach) | meets_another).all(axis=1)
         chosen = free & held & (abs(across) < THICKEST_OPENING) & (abs(along) > abs(across))
         half = (across * boxes.axis / 2)[chosen, None]
         return np.concatenate([ends[chosen] + half, ends[chosen] - half])
@@ -192,7 +191,7 @@ def _grown(areas: list[Polygon]) -> BaseGeometry:
     return shapely.union_all(shapely.buffer(areas, SKIN, join_style="mitre"))
 
 
-def _envelope(walls: BaseGeometry) -> Polygon:
+def _envelope(walls: BaseGeometry) -> BaseGeometry:
     """The rectangle around two walls that is square to the longer. The smallest may lie along their diagonal."""
     edges = max(shapely.get_parts(walls), key=lambda part: part.area).exterior.coords
     runs = np.diff(np.array(edges) @ np.array([1, 1j]))

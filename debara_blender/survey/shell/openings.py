@@ -103,7 +103,7 @@ class _Wall:
         columns = (panel[tall].mean(axis=0) > 0.7) & (panel[foot].mean(axis=0) > 0.7)
         for first, end in runs_of(_closed(columns, 8) & ~taken):
             width, head = (end - first) * self.image.column, self._head(panel, first, end)
-            head *= self.in_view[min(round(head / ROW) + 1, len(panel) - 1), first:end].all()
+            head *= bool(self.in_view[min(round(head / ROW) + 1, len(panel) - 1), first:end].all())
             is_french = self.glazed[tall, first:end].mean() > 0.5 and width > 1.25
             if LEAF_WIDTHS[0] < width < LEAF_WIDTHS[1] and LEAF_HEIGHTS[0] < head < LEAF_HEIGHTS[1] and not is_french:
                 yield first, end, head
