@@ -3,6 +3,7 @@
 import numpy as np
 
 from .floors.columns import HEADROOM
+from .floors.walls import NARROWEST_ROOM
 from .shell.building import Building
 
 _OR_DRAW = "select its faces in Edit Mode or a closed curve around it"
@@ -13,7 +14,7 @@ def why_no_room(building: Building) -> str:
     if not len(soup.low):
         return f"No room found: nothing in sight could be a floor or a wall. Select a floor mesh, or {_OR_DRAW}"
     if len(building.spots.inland()):
-        return f"No room found: no floor is both 0.9 m wide and under 100 m across. Select a floor, or {_OR_DRAW}"
+        return f"No room found: no floor is both {NARROWEST_ROOM:g} m wide and under 100 m across. Select a floor, or {_OR_DRAW}"
     if np.any(soup.high[soup.upright] - soup.low[soup.upright] > 1):
         cure = f"Close their widest gap or give them a floor. Or {_OR_DRAW}"
         return f"No room found: the walls enclose no floor with {HEADROOM:g} m of headroom. {cure}"

@@ -217,7 +217,7 @@ def test_the_box_test_agrees_with_sampling():
 
 @pytest.mark.parametrize(
     ("mesh", "cause"),
-    [(block(0, 9, 0, 0.2, 0, 2.6), "walls enclose no floor"), (sheet(shapely.box(0, 0, 9, 0.7), 0), "0.9 m wide")],
+    [(block(0, 9, 0, 0.2, 0, 2.6), "walls enclose no floor"), (sheet(shapely.box(0, 0, 9, 0.7), 0), "0.8 m wide")],
 )
 def test_a_scene_with_no_room_is_told_why(mesh, cause):
     with pytest.raises(DebaraError, match=cause):

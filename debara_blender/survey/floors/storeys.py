@@ -18,6 +18,7 @@ from .walls import SKIN, clear_of, enclosed_cells, solid_walls
 
 SMALLEST_ROOM = 1.2  # m²
 LARGEST_BALCONY = 60.0
+BESIDE_THE_WALL = 0.25  # a balcony's parapet may run along the house too
 STOOD_ON = 0.18  # the share of a room's floor that must be free to stand on
 THICKEST_OPENING = 0.6
 LOWEST_WALL = 0.55  # of a cut-away model
@@ -161,8 +162,10 @@ class Storey:
         for floor in clear_of(space.floor.buffer(-SKIN, join_style="mitre"), fence):
             around = shapely.line_interpolate_point(floor.exterior, np.linspace(0, 1, 80), normalized=True)
             fenced = (shapely.dwithin(fence, around, 0.1) | shapely.dwithin(self._walls, around, 0.1)).mean()
-            if fenced > 0.85 and floor.area < LARGEST_BALCONY and (balcony := self._space(floor)).walled > 0.1:
-                balconies.append(replace(balcony, outdoors=True))
+            walled = float(shapely.dwithin(self._walls, around, BESIDE_THE_WALL).mean())
+            if fenced > 0.85 and walled > 0.1 and floor.area < LARGEST_BALCONY:
+                walls = self._walls.buffer(BESIDE_THE_WALL, join_style="mitre")
+                balconies.append(replace(self._space(floor), walls=walls, walled=walled, outdoors=True))
         return balconies
 
     def _space(self, floor: Polygon, enclosed: bool = False) -> Space:

@@ -10,7 +10,7 @@ from ...geometry.plan import mended, simplified, walls_of
 
 SKIN = 0.04  # walls are grown by this, which gives paper-thin ones a body and closes cracks
 THICKEST_WALL = 1.0
-NARROWEST_ROOM = 0.9
+NARROWEST_ROOM = 0.8
 DOORWAY = 1.7  # a gap between two wall ends up to this wide parts two rooms
 DOORWAY_BY_A_WALL = 1.05  # the same between a wall's end and another's side
 WIDEST_GAP = 3.3  # a gap up to this wide is closed if the room would otherwise be open to the outside
