@@ -19,6 +19,7 @@ FOR_THE_CLAIMED = 2.6
 NOT_WORTH_ASKING = 0.27  # the log of a factor that is within the variety of real rooms
 CONVINCING = -0.45  # a fit beyond which no other guess is tried
 WALLED = 0.2  # the share of its outline by which a space is more than a floor
+HIGHEST = 8.0  # metres; a guess that makes a room higher is too far off to read it by
 FLATTEST = 3.5  # how many times wider than high a room with no door may be
 MOST_ROOMS = 4
 
@@ -32,14 +33,15 @@ class Vote(NamedTuple):
 def likely_scale(shapes: list[Shape], claimed: float, building_at: Callable[[float], Building]) -> float:
     """Rooms are found at a few guesses, since the finder copes with a scale that is wrong by some factor."""
     named = _shared_out([Vote(*clue) for clue in furniture_clues(shapes)], 5)
-    best, best_score = None, -math.inf
+    best, best_score, is_possible = None, -math.inf, False  # the claimed scale is possible if it shows a room
     for guess in _guesses(building_at(claimed), named):
         building = building_at(guess)
         rooms = [space for space in building.spaces if space.walled > WALLED and not space.doubtful]
         rooms = [room for room in rooms if guess == claimed or _could_be_a_room(building, room)]
         if not rooms:
             continue
-        scale, fit = _elected([*named, *_votes_of(building, rooms)], claimed)
+        is_possible |= guess == claimed
+        scale, fit = _elected([*named, *_votes_of(building, rooms)], claimed if is_possible else None)
         error = abs(math.log(scale / guess))
         enclosed = [room for room in rooms if room.enclosed]
         if guess == claimed == scale and (len(enclosed) > 1 or any(building.shell(room).gaps for room in enclosed)):
@@ -55,6 +57,8 @@ def likely_scale(shapes: list[Shape], claimed: float, building_at: Callable[[flo
 
 def _could_be_a_room(building: Building, space: Space) -> bool:
     """Enlarged, the inside of a slab or a cupboard has a room's height."""
+    if space.height > HIGHEST:
+        return False
     if any(gap.role is Role.DOOR and gap.is_sure for gap in building.shell(space).gaps):
         return True
     left, low, right, high = building.soup.bounds
@@ -98,7 +102,7 @@ def _votes_of(building: Building, rooms: list[Space]) -> list[Vote]:
     sills = [vote(0.9, gap.sill, 0.3) for gap in gaps if gap.role is Role.WINDOW and gap.sill > 0.25 and gap.is_sure]
     largest = rooms[0]
     may_be_cut_away = largest.enclosed and not largest.covered and len(rooms) > 1
-    is_uneven = bool(building.shell(largest).ceilings)
+    is_uneven = largest.covered and bool(building.shell(largest).ceilings)
     height = max(median(room.height for room in rooms), largest.height * (len(rooms) < 3), 0.1)
     return [
         vote(2.7, height, 0.3 if may_be_cut_away or is_uneven else 0.17)._replace(weight=1.5),
@@ -115,20 +119,17 @@ def _shared_out(votes: list[Vote], most: float) -> list[Vote]:
     return [vote._replace(weight=min(1, most / len(votes))) for vote in votes]
 
 
-def _elected(votes: list[Vote], claimed: float) -> tuple[float, float]:
+def _elected(votes: list[Vote], claimed: float | None) -> tuple[float, float]:
     """The scale that suits the votes best, and how well. The tails are heavy: any clue may be mistaken."""
     middle, deviation, weight = np.array(votes).T
     free = np.exp(middle[:, None] + np.linspace(-0.3, 0.3, 13)).ravel()
-    scales = np.concatenate([[claimed], list(UNITS), free])
-    favour = np.concatenate([[FOR_THE_CLAIMED], list(UNITS.values()), np.zeros(len(free))])
-    misses = (np.log(scales)[:, None] - middle) / deviation
-    scores = favour - 2.5 * np.log1p(misses**2 / 4) @ weight
-    best = int(scores.argmax())
-    if abs(math.log(scales[best] / claimed)) < NOT_WORTH_ASKING:
-        scales[best] = claimed
-    return float(scales[best] if scales[best] in (claimed, *UNITS) else f"{scales[best]:.2g}"), float(
-        (scores[best] - favour[best]) / weight.sum()
-    )
+    favours = dict.fromkeys((float(f"{scale:.2g}") for scale in free), 0.0) | UNITS
+    favours |= {claimed: FOR_THE_CLAIMED} if claimed else {}
+    scales = np.array(list(favours))
+    fits = -2.5 * np.log1p(((np.log(scales)[:, None] - middle) / deviation) ** 2 / 4) @ weight
+    best = int((fits + list(favours.values())).argmax())
+    is_close = claimed and abs(math.log(scales[best] / claimed)) < NOT_WORTH_ASKING
+    return claimed if claimed and is_close else float(scales[best]), float(fits[best] / weight.sum())
 
 
 def _scale_of_a_bare_floor(building: Building) -> float:
