@@ -32,7 +32,7 @@ class Vote(NamedTuple):
 
 def likely_scale(shapes: list[Shape], claimed: float, building_at: Callable[[float], Building]) -> float:
     """Rooms are found at a few guesses, since the finder copes with a scale that is wrong by some factor."""
-    named = _shared_out([Vote(*clue) for clue in furniture_clues(shapes)], 5)
+    named = _shared_out([Vote(*clue) for clue in furniture_clues(shapes)], 8)
     best, best_score, is_possible = None, -math.inf, False  # the claimed scale is possible if it shows a room
     for guess in _guesses(building_at(claimed), named):
         building = building_at(guess)
@@ -96,7 +96,7 @@ def _votes_of(building: Building, rooms: list[Space]) -> list[Vote]:
         return Vote(math.log(building.scale * usual / read), deviation)
 
     gaps = [gap for room in rooms for gap in building.shell(room).gaps]
-    doors = [gap for gap in gaps if gap.role is Role.DOOR]
+    doors = [gap for gap in gaps if gap.role is Role.DOOR and gap.end - gap.start < 1.2 * (gap.head or math.inf)]
     heads = [vote(2.07, door.head, 0.07) for door in doors if door.head and door.is_sure]
     leaves = [vote(2.07, door.head, 0.2) for door in doors if not door.is_sure]  # only a door's size made it one
     sills = [vote(0.9, gap.sill, 0.3) for gap in gaps if gap.role is Role.WINDOW and gap.sill > 0.25 and gap.is_sure]
