@@ -24,6 +24,7 @@ import debara_blender
 from samples.modelling import leave
 
 AREA_SLACK, LEVEL_SLACK = 0.07, 0.06
+MOST_DOORS = 8  # in a room whose own count is unclear
 GRAZE = 0.01  # metres by which a piece is shrunk before it is tested against the scene's triangles
 UNDERFOOT = 0.04  # by which its feet are cut off: it may stand in a carpet, or on a scanned floor
 ops = bpy.ops.debara
@@ -56,7 +57,8 @@ def misreadings(room: Collection | None, truth: dict[str, Any], scene: dict[str,
         yield f"{area * true_scale**2:.1f} m² for {truth['area'] * true_scale**2:.1f}"
     if abs(off := (settings.level / settings.read_scale - truth["point"][2]) * true_scale) > LEVEL_SLACK:
         yield f"floor off by {off:.2f} m"
-    if truth["doors"] not in (None, doors := len(json.loads(settings.plan)["doors"])):
+    doors = len(json.loads(settings.plan)["doors"])
+    if doors > MOST_DOORS if truth["doors"] is None else doors != truth["doors"]:
         yield f"{doors} doors for {truth['doors']}"
 
 

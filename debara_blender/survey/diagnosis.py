@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..layout.roomfile import MAX_SPAN
 from .floors.columns import HEADROOM
 from .floors.walls import NARROWEST_ROOM
 from .shell.building import Building
@@ -14,7 +15,8 @@ def why_no_room(building: Building) -> str:
     if not len(soup.low):
         return f"No room found: nothing in sight could be a floor or a wall. Select a floor mesh, or {_OR_DRAW}"
     if len(building.spots.inland()):
-        return f"No room found: no floor is both {NARROWEST_ROOM:g} m wide and under 100 m across. Select a floor, or {_OR_DRAW}"
+        cause = f"no floor is both {NARROWEST_ROOM:g} m wide and under {MAX_SPAN:g} m across"
+        return f"No room found: {cause}. Select a floor, or {_OR_DRAW}"
     if np.any(soup.high[soup.upright] - soup.low[soup.upright] > 1):
         cure = f"Close their widest gap or give them a floor. Or {_OR_DRAW}"
         return f"No room found: the walls enclose no floor with {HEADROOM:g} m of headroom. {cure}"

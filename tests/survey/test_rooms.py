@@ -102,7 +102,8 @@ def test_an_attic_keeps_its_low_part_and_knows_its_slopes():
     profile = [(0, 0), (6, 0), (6, 0.9), (3, 3), (0, 0.9)]
     gables = [[(x, y, z) for y, z in profile] for x in (0, 5)]
     shell = [[(0, *a), (5, *a), (5, *b), (0, *b)] for a, b in zip(profile[1:], profile[2:] + profile[:1], strict=True)]
-    (reading,) = readings(site_of(block(-0.2, 5.2, -0.2, 6.2, -0.2, 0), gables, shell))
+    rafters = [[(x, 0, 0.7), (x, 3, 2.8), (x, 3, 3), (x, 0, 0.9)] for x in (0.9, 1, 2.9, 3)]
+    (reading,) = readings(site_of(block(-0.2, 5.2, -0.2, 6.2, -0.2, 0), gables, shell, rafters))
     room, plan = reading.room, Plan(reading.room)
     assert (reading.space.floor.area, room.pieces, room.windows, room.doors) == (pytest.approx(30), (), (), ())
     spots = Boxes.of(plan.to_local(np.array([2 + 0.5j, 2 + 3j, 2 + 5j])), 1, 0.01, 0.01)
@@ -131,6 +132,12 @@ def test_a_balcony_is_a_room_and_a_doorstep_is_none():
         site_of(parapet, block(-0.1, 4.1, 4.24, 6.1, -0.1, 0), block(0, 2, -1.7, -0.24, -0.1, 0), room=ROOM)
     )
     assert [(round(r.space.floor.area), r.space.outdoors) for r in found] == [(18, False), (7, True)]
+
+
+def test_a_tree_of_crossed_planes_holds_no_room():
+    planes = fence([shapely.LineString([(8, 2), (11.4, 2)]), shapely.LineString([(9.7, 0.3), (9.7, 3.7)])], 0, 6)
+    bed = sheet(shapely.Point(9.7, 2).buffer(1.6), 0)
+    assert [round(reading.space.floor.area) for reading in readings(site_of(planes, bed, room=ROOM))] == [18]
 
 
 def three_walls():

@@ -14,6 +14,7 @@ from .soup import Soup, spread
 KNEE, LINTEL = 0.3, 2.2  # metres above the floor
 TALL = 2.36  # what reaches this high is no furniture
 UNDER_THE_CEILING = 0.08
+RAFTER = 0.28  # what stays this close under a roof is part of it
 ROUGH_CELL = 0.12  # how far a scanned or leaning wall may stray between two sections
 
 _KNEE, _HEAD, _LINTEL, _TOP = 1, 2, 4, 8  # the sections that a stretch of wall can appear in
@@ -36,6 +37,7 @@ def wall_lines(soup: Soup, level: float, height: float, planes: Sequence[Plane])
         ends, triangles = soup.section(level + z, soup.upright)
         # One face that goes all the way up is a wall, however it leans.
         reaches = soup.high[triangles] > level + min(top, TALL)
+        reaches &= _plumb_rise(soup, triangles) > 1
         reaches |= soup.is_wall[triangles] & (soup.high[triangles] > level + 1.5)
         segments.append(ends)
         flags.append(flag | _WALL * (reaches & (soup.low[triangles] < level + KNEE)))
@@ -69,6 +71,12 @@ def _plinths(low: Array, high: Array, known: shapely.Geometry) -> Array:
     ]
 
 
+def _plumb_rise(soup: Soup, triangles: Array) -> Array:
+    """The height of each one's tallest edge that is about plumb. The side of a rafter is upright, but has none."""
+    rise, run = (abs(values[:, triangles] - np.roll(values[:, triangles], 1, axis=0)) for values in (soup.z, soup.xy))
+    return (rise * (run < 0.3 * rise)).max(axis=0, initial=0)
+
+
 def _ending_at(soup: Soup, roof: Plane, level: float) -> Array:
     """The upper edges of the upright faces that reach a low ceiling or a slope."""
     shadow = soup.shadow(roof.triangles).buffer(0.05)
@@ -79,7 +87,7 @@ def _ending_at(soup: Soup, roof: Plane, level: float) -> Array:
     xy, z = soup.xy[:, near], soup.z[:, near]
     roof_z = roof.z_at(xy)
     touches = (z > roof_z - UNDER_THE_CEILING) & shapely.contains_xy(shadow, xy.real, xy.imag)
-    near = near[touches.any(axis=0) & (z < roof_z - 0.1).any(axis=0)]
+    near = near[touches.any(axis=0) & (z < roof_z - RAFTER).any(axis=0)]
     return np.stack(soup.cut(near, (soup.low[near] + soup.high[near]) / 2), axis=1)
 
 

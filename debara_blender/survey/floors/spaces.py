@@ -15,6 +15,7 @@ EVEN, ROUGH = 0.035, 0.12  # metres by which a modelled floor and a scanned one 
 LEAST_STANDING_ROOM = 0.25  # m², away from the edges
 MOST_LEVELS = 200
 THICKEST_CORE = 1.6
+SMALLEST_SET = 6.0  # m²; a smaller open corner near a house is between two planes of a tree
 SMALLEST_GALLERY = 4.0  # m²; a smaller floor in a room's airspace is the top of a cupboard
 
 
@@ -116,6 +117,8 @@ def _with_doubts(soup: Soup, spaces: list[Space], openings: Boxes) -> list[Space
             return not beside
         if space.enclosed:
             return space in cores or (bool(enclosed) and space.height < HEADROOM)
+        if enclosed and not space.covered and space.floor.area < SMALLEST_SET:
+            return True
         if beside:
             return space.walled < 0.7
         stands_apart = space.walls.is_empty or not space.floor.dwithin(space.walls, 0.3)

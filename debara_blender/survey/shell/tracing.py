@@ -10,6 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from ...geometry.boxes import Array, Boxes, as_complex
 from ...geometry.plan import walls_of
 from ..floors.overhead import Plane
+from ..floors.sections import RAFTER
 from ..floors.soup import Soup, spread
 from ..pieces.contents import HEAD_HEIGHT, SKIRTING
 from ..pieces.measure import box_along, tightest_axis
@@ -17,7 +18,6 @@ from .elevations import ROW, Elevation, runs_of
 
 CELL = 0.06  # metres in the grid on which they are traced
 LOWEST = 0.05
-RAFTER = 0.25
 BANDS = (0.3, 0.75, 1.3, 2.0)  # heights that part skirting from radiators, sills, rails and cornices
 MOST_JUTS = 80
 BEHIND_A_JUT = 0.1  # it goes on into the wall, so that nothing is pushed out on that side
