@@ -12,8 +12,9 @@ from unittest.mock import patch
 import bpy
 
 import debara_blender
-from debara_blender.blender import furnish, rooms
-from debara_blender.blender.client import worker
+from debara_blender.blender.commands import furnish
+from debara_blender.blender.jobs.client import worker
+from debara_blender.blender.scene import rooms
 from debara_blender.layout.room import Answer, Room
 from samples.modelling import add_room, floor_of
 

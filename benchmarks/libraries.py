@@ -18,9 +18,10 @@ import numpy as np
 from mathutils import Matrix
 
 import debara_blender
-from debara_blender.blender import rooms
-from debara_blender.blender.gather import gather, mesh_arrays
-from debara_blender.blender.library import library_of, mesh_of
+from debara_blender.blender.assets.library import library_of, mesh_of
+from debara_blender.blender.native.arrays import mesh_arrays
+from debara_blender.blender.scene import rooms
+from debara_blender.blender.scene.gather import gather
 from debara_blender.catalogue.categories import BEDS, SEATS
 from debara_blender.layout.room import Room
 from debara_blender.library.index import Asset

@@ -174,7 +174,7 @@ def test_no_process_outlives_blender_even_while_it_trains(blender, ending):
     learning = f"""
 ops.add_to_set()
 ops.learn_style(name="{ending}", minutes=0.3, wait=False)
-task = sys.modules["bl_ext.user_default.debara.blender.background"].TASKS["LEARN"]
+task = sys.modules["bl_ext.user_default.debara.blender.jobs.background"].TASKS["LEARN"]
 while not task.share:
     assert task._tick(), task.text
 print("training", os.getpid(), flush=True)

@@ -2,7 +2,10 @@
 
 import bpy
 
-from . import background, live, meshes, operators, overlay, panels, preferences, properties, runs
+from .jobs import background, runs
+from .scene import meshes
+from .store import properties
+from .ui import live, operators, overlay, panels, preferences
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (*operators.CLASSES, *panels.CLASSES, preferences.Preferences)

@@ -9,7 +9,7 @@ from scene_support import ops, want
 from support import BOX
 
 import debara_blender
-from debara_blender.blender.processes import Child
+from debara_blender.blender.jobs.processes import Child
 from samples.modelling import add_room
 
 

@@ -9,8 +9,8 @@ import shapely
 from scene_support import active, exported, named, ops, pose, refused, select
 from support import BOX, assert_usable, footprint
 
-from debara_blender.blender import stored
-from debara_blender.blender.pieces import stand_ins
+from debara_blender.blender.scene.pieces import stand_ins
+from debara_blender.blender.store import stored
 from debara_blender.catalogue.categories import CATALOGUE
 from debara_blender.layout.room import Piece
 from samples.modelling import add_box, add_mesh, add_room, prism

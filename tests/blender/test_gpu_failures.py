@@ -7,8 +7,9 @@ import pytest
 from scene_support import exported, ops
 from support import BOX, assert_usable
 
-from debara_blender.blender import client, examples, styles
-from debara_blender.blender.client import worker
+from debara_blender.blender.assets import examples, styles
+from debara_blender.blender.jobs import client
+from debara_blender.blender.jobs.client import worker
 from samples.modelling import add_room
 
 GPU = """

@@ -6,8 +6,8 @@ from mathutils import Matrix
 from scene_support import active, exported, named, ops, select, snapshot, want
 from support import BOX, assert_usable
 
-from debara_blender.blender.gather import mesh_arrays
-from debara_blender.blender.library import library_of, mesh_of
+from debara_blender.blender.assets.library import library_of, mesh_of
+from debara_blender.blender.native.arrays import mesh_arrays
 from debara_blender.files import write_json
 from debara_blender.library.index import digest
 from samples.modelling import add_box, add_room

@@ -5,10 +5,10 @@ import pytest
 from scene_support import active, everything, exported, named, ops, refused
 from support import BOX, WEIGHTS, assert_usable
 
-from debara_blender.blender import examples, styles
-from debara_blender.blender.actions import Job
-from debara_blender.blender.background import TASKS
+from debara_blender.blender.assets import examples, styles
 from debara_blender.blender.folders import user_folder
+from debara_blender.blender.jobs.background import TASKS
+from debara_blender.blender.ui.actions import Job
 from debara_blender.layout.roomfile import parse_room, read_records
 from samples.demo import add_flat
 from samples.modelling import add_box, add_room

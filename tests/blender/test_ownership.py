@@ -6,7 +6,7 @@ import pytest
 from scene_support import active, exported, named, ops, pose, refused, select
 from support import BOX, assert_usable
 
-from debara_blender.blender import ownership
+from debara_blender.blender.store import ownership
 from samples.modelling import add_box, add_room
 
 # What Blender derives from other settings, or keeps for its own use and for the cursor in a list.

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scene_support import active, named, ops, pose, refused
 
-from debara_blender.blender import ownership, stored
+from debara_blender.blender.store import ownership, stored
 
 
 def reopened(path):

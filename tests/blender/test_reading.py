@@ -9,7 +9,8 @@ from mathutils import Matrix
 from scene_support import active, exported, named, ops, select, snapshot, want
 from support import BOX, assert_usable, footprint
 
-from debara_blender.blender import overlay, stored
+from debara_blender.blender.store import stored
+from debara_blender.blender.ui import overlay
 from debara_blender.layout.room import Opening
 from samples.modelling import add_box, add_mesh, add_room, floor_of, prism, sheet
 

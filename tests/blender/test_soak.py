@@ -1,7 +1,8 @@
 from itertools import compress
 
 from benchmarks.soak import Soak
-from debara_blender.blender import ownership, variations
+from debara_blender.blender.commands import variations
+from debara_blender.blender.store import ownership
 
 
 def test_random_clicks_edits_and_undo_spare_the_artists_objects():

@@ -12,23 +12,15 @@ from scene_support import active, everything, ops, refused, select
 from support import BOX, WEIGHTS
 
 import debara_blender
-from debara_blender.blender import (
-    client,
-    exchange,
-    furnish,
-    ownership,
-    pieces,
-    posing,
-    processes,
-    runs,
-    torch_install,
-    variations,
-)
-from debara_blender.blender.actions import LayoutJob
-from debara_blender.blender.client import worker
-from debara_blender.blender.diagnostics import diagnostics
+from debara_blender.blender.commands import exchange, furnish, variations
 from debara_blender.blender.folders import user_folder
-from debara_blender.blender.operators.layouts import DEBARA_OT_furnish_all
+from debara_blender.blender.jobs import client, processes, runs, torch_install
+from debara_blender.blender.jobs.client import worker
+from debara_blender.blender.jobs.diagnostics import diagnostics
+from debara_blender.blender.scene import pieces, posing
+from debara_blender.blender.store import ownership
+from debara_blender.blender.ui.actions import LayoutJob
+from debara_blender.blender.ui.operators.layouts import DEBARA_OT_furnish_all
 from debara_blender.errors import DebaraError
 from debara_blender.layout.roomfile import room_record, write_records
 from debara_blender.training.corpus.rooms import make_room

@@ -14,11 +14,11 @@ import bpy
 import pytest
 from scene_support import ops, refused
 
-from debara_blender.blender import torch_install
-from debara_blender.blender.background import TASKS
-from debara_blender.blender.client import worker
-from debara_blender.blender.diagnostics import diagnostics
 from debara_blender.blender.folders import torch_folder, torch_paths, user_folder
+from debara_blender.blender.jobs import torch_install
+from debara_blender.blender.jobs.background import TASKS
+from debara_blender.blender.jobs.client import worker
+from debara_blender.blender.jobs.diagnostics import diagnostics
 from debara_blender.errors import DebaraError
 from debara_blender.torch_builds import Build, builds_for, nvidia_gpu
 

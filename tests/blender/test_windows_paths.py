@@ -7,8 +7,9 @@ import bpy
 import pytest
 
 import build
-from debara_blender.blender import folders, torch_install
-from debara_blender.blender.processes import Child
+from debara_blender.blender import folders
+from debara_blender.blender.jobs import torch_install
+from debara_blender.blender.jobs.processes import Child
 from debara_blender.torch_builds import Build
 
 LIMIT = 260

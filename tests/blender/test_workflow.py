@@ -10,7 +10,8 @@ import pytest
 from scene_support import active, exported, named, ops, pose, select, snapshot, want
 from support import BOX, L_FLOOR, assert_usable
 
-from debara_blender.blender import overlay, stored
+from debara_blender.blender.store import stored
+from debara_blender.blender.ui import overlay
 from debara_blender.catalogue.categories import CATALOGUE
 from debara_blender.furniture.models import built_in, proxy_box
 from samples.demo import add_flat

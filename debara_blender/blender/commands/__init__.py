@@ -1,0 +1,1 @@
+"""What each click does to a room."""

@@ -1,0 +1,1 @@
+"""Work that outlasts a click, and the helper processes that do it."""

@@ -1,0 +1,1 @@
+"""The thin layer over bpy, for what its stubs do not describe."""

@@ -1,0 +1,1 @@
+"""Panels, the overlay, the preferences and the operators."""
