@@ -174,9 +174,9 @@ def test_no_process_outlives_blender_even_while_it_trains(blender, ending):
     learning = f"""
 ops.add_to_set()
 ops.learn_style(name="{ending}", minutes=0.3, wait=False)
-task = sys.modules["bl_ext.user_default.debara.blender.jobs.background"].TASKS["LEARN"]
-while not task.share:
-    assert task._tick(), task.text
+background = sys.modules["bl_ext.user_default.debara.blender.jobs.background"]
+while not background.jobs["LEARN"].progress.share:
+    assert background.tick(), background.failures
 print("training", os.getpid(), flush=True)
 input()
 """

@@ -1,37 +1,22 @@
-"""Registration."""
+"""Registration. All that lasts between clicks is started here, and stopped in the reverse order."""
 
-import bpy
+from contextlib import ExitStack
 
-from .jobs import background, runs
+from .jobs import background, client, job
+from .native.app import register_classes
 from .scene import meshes
-from .store import properties
+from .store import settings
 from .ui import live, operators, overlay, panels, preferences
 
-_register_classes, _unregister_classes = bpy.utils.register_classes_factory(
-    (*operators.CLASSES, *panels.CLASSES, preferences.Preferences)
-)
-
-
-def _import_menu(menu: bpy.types.Menu, _: bpy.types.Context) -> None:
-    menu.layout.operator("debara.import_room", text="DeBaRA Room (.json)")
+_at_stop = ExitStack()
 
 
 def register() -> None:
-    properties.register()
-    _register_classes()
-    bpy.types.TOPBAR_MT_file_import.append(_import_menu)
-    meshes.start()
-    runs.start()
-    overlay.start()
-    live.start()
+    settings.start(_at_stop)
+    register_classes((*operators.CLASSES, preferences.Preferences), _at_stop)
+    for owner in (panels, meshes, overlay, client, live, background, job):
+        owner.start(_at_stop)
 
 
 def unregister() -> None:
-    runs.stop()
-    background.stop()
-    live.stop()
-    overlay.stop()
-    meshes.stop()
-    bpy.types.TOPBAR_MT_file_import.remove(_import_menu)
-    _unregister_classes()
-    properties.unregister()
+    _at_stop.close()

@@ -7,8 +7,8 @@ from support import BOX, WEIGHTS, assert_usable
 
 from debara_blender.blender.assets import examples, styles
 from debara_blender.blender.folders import user_folder
-from debara_blender.blender.jobs.background import TASKS
-from debara_blender.blender.ui.actions import Job
+from debara_blender.blender.jobs import background
+from debara_blender.blender.ui.actions import Modal
 from debara_blender.layout.roomfile import parse_room, read_records
 from samples.demo import add_flat
 from samples.modelling import add_box, add_room
@@ -87,9 +87,8 @@ def test_learning_in_the_background_can_be_cancelled_and_outlives_the_file(bedro
     refused("running already", ops.learn_style, name="Other")
     assert ops.generate(seed=2) == {"FINISHED"}
     bpy.ops.wm.read_homefile(use_empty=True)
-    task = TASKS["LEARN"]
-    while not task.share:
-        assert task._tick()
+    while not background.jobs["LEARN"].progress.share:
+        assert background.tick()
     ops.cancel_task(task="LEARN")
     assert [child.process.poll() is not None for child in children] == [True]
     assert (list(old.parent.iterdir()), old.read_bytes()) == ([old], WEIGHTS.read_bytes())
@@ -108,5 +107,5 @@ def test_a_file_cannot_point_at_a_model_outside_the_styles(bedroom):
 
 def test_closing_the_folder_browser_is_harmless(bedroom):
     before = everything()
-    Job().cancel(bpy.context)
+    Modal().cancel(bpy.context)
     assert everything() == before

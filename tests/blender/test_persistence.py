@@ -143,5 +143,5 @@ def test_a_linked_room_is_the_artists_furniture(bedroom, tmp_path):
         bpy.context.scene.collection.objects.link(obj)
     ops.complete(seed=1)
     assert not active().library
-    assert "double_bed" in stored.already_there(active())
+    assert "double_bed" in stored.already_there(active().debara)
     assert "double_bed" not in {obj.debara.mark for obj in active().objects}

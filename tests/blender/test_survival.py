@@ -14,12 +14,13 @@ from support import BOX, WEIGHTS
 import debara_blender
 from debara_blender.blender.commands import exchange, furnish, variations
 from debara_blender.blender.folders import user_folder
-from debara_blender.blender.jobs import client, processes, runs, torch_install
+from debara_blender.blender.jobs import client, processes, torch_install
 from debara_blender.blender.jobs.client import worker
 from debara_blender.blender.jobs.diagnostics import diagnostics
+from debara_blender.blender.jobs.job import Job
 from debara_blender.blender.scene import pieces, posing
 from debara_blender.blender.store import ownership
-from debara_blender.blender.ui.actions import LayoutJob
+from debara_blender.blender.ui.actions import LayoutAction
 from debara_blender.blender.ui.operators.layouts import DEBARA_OT_furnish_all
 from debara_blender.errors import DebaraError
 from debara_blender.layout.roomfile import room_record, write_records
@@ -165,10 +166,10 @@ def test_unusable_weights(bedroom, tmp_path, write, cause):
 
 def half_done():
     """Furnish All as a click runs it, stopped between two of its steps."""
-    run = runs.Run(bpy.context, DEBARA_OT_furnish_all.steps(SimpleNamespace(seed=0), bpy.context))
-    while "3 of 3" not in run.advance():
-        pass
-    return run
+    job = Job(DEBARA_OT_furnish_all.steps(SimpleNamespace(seed=0), bpy.context), bpy.context.scene)
+    while "3 of 3" not in job.progress.text:
+        assert job.advance()
+    return job
 
 
 def test_esc_during_a_job():
@@ -186,7 +187,7 @@ def test_the_scene_changes_under_a_job(tmp_path, upheaval):
     ops.find_rooms("EXEC_DEFAULT", True)
     if upheaval == "redo":
         bpy.ops.ed.undo()
-    run = half_done()
+    job = half_done()
     {
         "undo": bpy.ops.ed.undo,
         "redo": bpy.ops.ed.redo,
@@ -195,18 +196,19 @@ def test_the_scene_changes_under_a_job(tmp_path, upheaval):
     }[upheaval]()
     before = everything()
     with pytest.raises(DebaraError, match="no room 'Room 2'" if upheaval == "delete" else "undone or replaced"):
-        run.advance()
+        job.advance()
     assert everything() == before
 
 
 def test_the_room_is_deleted_while_the_worker_starts(bedroom):
     worker.stop()
-    run = runs.Run(bpy.context, LayoutJob().steps(bpy.context))
-    assert "starting" in run.advance()
+    job = Job(LayoutAction().steps(bpy.context), bpy.context.scene)
+    assert job.advance()
+    assert "starting" in job.progress.text
     bpy.data.batch_remove([*active().objects, active()])
     before = everything()
     with pytest.raises(DebaraError, match="room was deleted"):
-        run.advance()
+        job.advance()
     assert everything() == before
 
 
@@ -214,15 +216,15 @@ def test_disabling_ends_the_job_and_the_worker_and_enabling_finds_the_rooms():
     add_flat()
     ops.generate(seed=1)
     before, process = everything(), worker.child.process
-    run = runs.Run(bpy.context, DEBARA_OT_furnish_all.steps(SimpleNamespace(seed=0), bpy.context))
-    run.advance()
-    run.at_end.callback((status := ["Furnishing"]).clear)
+    job = Job(DEBARA_OT_furnish_all.steps(SimpleNamespace(seed=0), bpy.context), bpy.context.scene)
+    job.advance()
+    job.at_end.callback((status := ["Furnishing"]).clear)
     debara_blender.unregister()
     assert process.poll() is not None
     assert not status
     debara_blender.register()
     with pytest.raises(DebaraError, match="stopped"):
-        run.advance()
+        job.advance()
     assert everything() == before
 
 

@@ -15,8 +15,7 @@ import pytest
 from scene_support import ops, refused
 
 from debara_blender.blender.folders import torch_folder, torch_paths, user_folder
-from debara_blender.blender.jobs import torch_install
-from debara_blender.blender.jobs.background import TASKS
+from debara_blender.blender.jobs import background, torch_install
 from debara_blender.blender.jobs.client import worker
 from debara_blender.blender.jobs.diagnostics import diagnostics
 from debara_blender.errors import DebaraError
@@ -99,8 +98,8 @@ def test_an_install_is_used_at_once_and_a_failed_one_leaves_it(bedroom, offer, t
         ops.install_torch(wait=False)
         assert server.asked.wait(60)
         interrupt()
-        while TASKS["INSTALL"].steps:
-            TASKS["INSTALL"]._tick()
+        while background.is_running("INSTALL"):
+            background.tick()
         assert children[-1].process.poll() is not None
         assert (torch_paths(), installed()) == good
     ops.generate(seed=3)

@@ -17,6 +17,7 @@ from ...library.poses import poses_of
 from ...survey.shapes import Shape
 from ..jobs.batches import serve
 from ..native.arrays import mesh_arrays
+from ..native.objects import booleans_of, mesh_in
 
 UV_MAP = "UVMap"
 Part = tuple[Mesh, Matrix]  # evaluated, with its materials
@@ -92,7 +93,7 @@ def _visible(objects: list[Object], shown: set[Object]) -> set[Object]:
 
 def _helpers() -> set[Object]:
     """The cutters of Boolean modifiers, and what is never rendered."""
-    booleans = [modifier for obj in bpy.data.objects for modifier in obj.modifiers if modifier.type == "BOOLEAN"]
+    booleans = booleans_of(bpy.data.objects)
     cutters = {modifier.object for modifier in booleans if modifier.operand_type == "OBJECT"}
     collections = {modifier.collection for modifier in booleans if modifier.operand_type == "COLLECTION"}
     cutters |= {obj for collection in collections if collection for obj in collection.all_objects}
@@ -114,7 +115,7 @@ def _evaluated_parts() -> dict[Object, list[Part]]:
         if obj.type == "MESH" and (instance.is_instance or instance.show_self) and not {owner, obj.original} & helpers:
             materials = [slot.material and slot.material.original for slot in obj.material_slots]
             if (identity := (obj.data.as_pointer(), *materials)) not in copies:
-                copies[identity] = _copied(obj.data, materials)
+                copies[identity] = _copied(mesh_in(obj), materials)
             parts[owner].append((copies[identity], instance.matrix_world.copy()))
     return parts
 
@@ -134,9 +135,8 @@ def _copied(evaluated: Mesh, materials: list[bpy.types.Material | None]) -> Mesh
 
 
 def _shape(obj: Object, parts: list[Part]) -> Shape:
-    shape = Shape(
-        obj.name_full, (obj.name, getattr(obj.instance_collection, "name", "")), obj.parent and obj.parent.name_full
-    )
+    parent = obj.parent.name_full if obj.parent else None
+    shape = Shape(obj.name_full, (obj.name, getattr(obj.instance_collection, "name", "")), parent)
     placed = [mesh_arrays(mesh)[0] @ np.array(m.to_3x3()).T + np.array(m.translation) for mesh, m in parts]
     shape.vertices = np.concatenate([shape.vertices, *placed])
     return shape
@@ -161,6 +161,7 @@ def _joined(parts: list[Part]) -> Mesh:
     whole.free()
     for material in materials:
         mesh.materials.append(material)
-    if common := mesh.uv_layers.get(UV_MAP):
+    if UV_MAP in mesh.uv_layers:
+        common = mesh.uv_layers[UV_MAP]
         mesh.uv_layers.active, common.active_render = common, True
     return mesh

@@ -4,7 +4,6 @@ import json
 import math
 import tempfile
 import uuid
-from collections.abc import Generator
 from pathlib import Path
 
 import bpy
@@ -17,11 +16,14 @@ from ...library.classify import Reading, classified
 from ...library.index import READER_VERSION, SUFFIXES, Asset, Library, digest
 from ..folders import user_folder
 from ..jobs.batches import each_file, files_in
-from ..store.fingerprints import mesh_fingerprint
+from ..jobs.job import Steps
+from ..native.fingerprints import mesh_fingerprint
+from ..native.objects import append_mesh
+from ..store.settings import scene_settings
 
 
 def library_of(scene: Scene) -> Library:
-    settings = scene.debara
+    settings = scene_settings(scene)
     source = {
         "FOLDER": lambda: str(Path(bpy.path.abspath(settings.folder))),
         "COLLECTION": lambda: settings.collection_token,
@@ -30,7 +32,7 @@ def library_of(scene: Scene) -> Library:
     return Library(user_folder(), f"{settings.source}:{source}")
 
 
-def index(context: Context) -> Generator[str, None, tuple[list[Asset], list[str]]]:
+def index(context: Context) -> Steps[tuple[list[Asset], list[str]]]:
     """Yields its progress. Returns the models, and the files that could not be read."""
     with tempfile.TemporaryDirectory() as scratch:
         files = _files(context, Path(scratch))
@@ -54,7 +56,7 @@ def index(context: Context) -> Generator[str, None, tuple[list[Asset], list[str]
 
 def _files(context: Context, scratch: Path) -> dict[Path, str]:
     """Each file, and the lasting name by which corrections know it."""
-    settings = context.scene.debara
+    settings = scene_settings(context.scene)
     if settings.source == "COLLECTION":
         if not (settings.collection and settings.collection.all_objects):
             raise DebaraError("Choose a collection that holds your models")
@@ -64,11 +66,11 @@ def _files(context: Context, scratch: Path) -> dict[Path, str]:
     if settings.source == "FOLDER":
         if not (settings.folder and Path(bpy.path.abspath(settings.folder)).is_dir()):
             raise DebaraError("Choose a folder that holds your models")
-        folders, suffixes = [Path(bpy.path.abspath(settings.folder))], SUFFIXES
+        folders, suffixes = [Path(bpy.path.abspath(settings.folder))], list(SUFFIXES)
     else:
         entries = context.preferences.filepaths.asset_libraries
         enabled = [entry for entry in entries if getattr(entry, "enabled", True)]  # Blender 4 cannot disable one
-        folders, suffixes = [Path(entry.path) for entry in enabled if entry.path], SUFFIXES[:1]
+        folders, suffixes = [Path(entry.path) for entry in enabled if entry.path], [".blend"]
     return {path: str(path.resolve()) for path in files_in(folders, suffixes)}
 
 
@@ -81,11 +83,8 @@ def mesh_of(library: Library, asset: Asset) -> Mesh | None:
     if not (path := library.cache / asset.cache).exists():
         return None
     known = set(bpy.data.libraries)
-    with bpy.data.libraries.load(str(path)) as (source, target):
-        target.meshes = source.meshes[:1]
+    mesh = append_mesh(path)
     bpy.data.batch_remove([entry for entry in set(bpy.data.libraries) - known if not entry.users_id])
-    (mesh,) = target.meshes
-    mesh.use_fake_user = False
     turn = Matrix.Rotation(-asset.quarter_turns * math.pi / 2, 4, "Z")
     mesh.transform(turn @ Matrix.Scale(asset.scale, 4) @ Matrix(asset.pose))
     mesh["debara_asset"], mesh["debara_fingerprint"] = identity, mesh_fingerprint(mesh)

@@ -6,6 +6,8 @@ from bpy.types import Material, Mesh
 
 from ...furniture.palettes import finish_of, material_name
 from ...furniture.parts import Model
+from ..native.arrays import fill
+from ..native.objects import input_of
 
 
 def roles_of(model: Model) -> list[str]:
@@ -19,13 +21,13 @@ def mesh_from(model: Model, name: str) -> Mesh:
     mesh.vertices.add(len(vertices))
     mesh.loops.add(len(corners))
     mesh.polygons.add(len(sides))
-    mesh.attributes["position"].data.foreach_set("vector", vertices.astype(np.float32).ravel())
-    mesh.attributes[".corner_vert"].data.foreach_set("value", corners)
+    fill(mesh.attributes["position"], "vector", vertices.astype(np.float32).ravel())
+    fill(mesh.attributes[".corner_vert"], "value", corners)
     mesh.polygons.foreach_set("loop_start", (sides.cumsum() - sides).astype(np.int32))
     slots = model.per_face([roles.index(part.material) for part in model.parts]).astype(np.int32)
-    mesh.attributes.new("material_index", "INT", "FACE").data.foreach_set("value", slots)
+    fill(mesh.attributes.new("material_index", "INT", "FACE"), "value", slots)
     smooth = model.per_face([part.smooth for part in model.parts]) & (sides == 4)
-    mesh.attributes.new("sharp_face", "BOOLEAN", "FACE").data.foreach_set("value", ~smooth)
+    fill(mesh.attributes.new("sharp_face", "BOOLEAN", "FACE"), "value", ~smooth)
     mesh.update(calc_edges=True)
     return mesh
 
@@ -49,5 +51,5 @@ def new_material(palette: str, role: str) -> Material:
         "Alpha": finish.alpha,
     }
     for socket, value in values.items():
-        shader.inputs[socket].default_value = value
+        input_of(shader, socket).default_value = value
     return material

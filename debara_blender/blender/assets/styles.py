@@ -4,7 +4,7 @@ import re
 import shutil
 import tempfile
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import bpy
@@ -16,10 +16,11 @@ from ...errors import DebaraError
 from ...files import replacing, require_writable
 from ...layout.room import Piece, Room
 from ..folders import search_paths, user_folder
-from ..jobs.background import Progress
 from ..jobs.client import worker
+from ..jobs.job import Progress, Steps
 from ..jobs.processes import Child, Stopped
 from ..jobs.reports import Outcome, counted, first_few
+from ..store.settings import room_settings
 from . import examples
 
 SUFFIX = ".safetensors"
@@ -43,7 +44,7 @@ def path_of(name: str) -> Path:
 
 
 def weights_for(room: Collection) -> Path | None:
-    return path_of(room.debara.style) if room.debara.style else None
+    return path_of(room_settings(room).style) if room_settings(room).style else None
 
 
 def _place_for(name: str, overwrite: bool) -> Path:
@@ -63,12 +64,11 @@ def copy(source: Path, target: Path) -> None:
         shutil.copyfile(source, draft)
 
 
-def learn(name: str, minutes: float, overwrite: bool) -> Progress:
+def learn(name: str, minutes: float, overwrite: bool) -> Steps[Outcome]:
     target = _place_for(name, overwrite)
     if not examples.files():
         raise DebaraError("Your set is empty. Add some furnished rooms first")
-    for progress in worker.starting():  # it knows what to say if there is no torch
-        yield progress, 0
+    yield from worker.starting()  # it knows what to say if there is no torch
     with tempfile.TemporaryDirectory(dir=bpy.app.tempdir) as scratch:
         output = Path(scratch, target.name)
         news = yield from _taught(name, output, max(minutes - LOADING_MINUTES, minutes / 2), worker.device)
@@ -78,13 +78,13 @@ def learn(name: str, minutes: float, overwrite: bool) -> Progress:
     return Outcome(summary + f". Its clearest habits are for: {habits}" * bool(habits), first_few(news["notes"]))
 
 
-def _taught(name: str, output: Path, minutes: float, device: str | None) -> Generator[tuple[str, float], None, Message]:
+def _taught(name: str, output: Path, minutes: float, device: str | None) -> Steps[Message]:
     """The learner's last message. If a GPU fails in any way, the CPU starts afresh."""
     with Child("training process", "training.learner", search_paths()) as learner:
         try:
             learner.send(rooms=str(examples.folder()), output=str(output), minutes=minutes, device=device)
             for share in _shares(learner, minutes):
-                yield f"Learning '{name}'" if share else "Studying your rooms", share
+                yield Progress(f"Learning '{name}'" if share else "Studying your rooms", share)
             return learner.told
         except DebaraError as error:
             if not learner.told.get("on_gpu"):

@@ -1,6 +1,6 @@
 """Finding furnished rooms for the artist's set, in this file or in a folder of others."""
 
-from collections.abc import Generator
+from contextlib import ExitStack
 from pathlib import Path
 
 import bpy
@@ -10,8 +10,9 @@ from ...child import Message
 from ...errors import DebaraError, about
 from ...layout import roomfile
 from ..jobs import batches
+from ..jobs.job import Steps
 from ..scene import rooms
-from ..store import properties, stored
+from ..store import settings, stored
 from ..store.journal import Journal
 
 
@@ -47,7 +48,7 @@ def _record(context: Context, room: Collection) -> roomfile.Record:
     return {"id": f"{Path(bpy.data.filepath).stem or 'Unsaved'}: {room.name}"} | record
 
 
-def in_folder(path: Path) -> Generator[str, None, Message]:
+def in_folder(path: Path) -> Steps[Message]:
     records: list[roomfile.Record] = []
     skipped: list[str] = []
 
@@ -67,5 +68,5 @@ def main() -> None:
         bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
         return in_this_file(bpy.context, only_active=False)
 
-    properties.register()
+    settings.start(ExitStack())  # never stopped: the process is killed
     batches.serve(read)

@@ -18,6 +18,7 @@ from ..scene import rooms, selection
 from ..scene.pieces import Maker, Placed
 from ..scene.readings import LiveRoom
 from ..store import ownership, stored
+from ..store.settings import object_settings, room_settings
 from .furnish import write_list
 
 WINDOW_HEIGHT = 1.3
@@ -40,7 +41,7 @@ def import_room(context: Context, path: Path) -> Collection:
     for role, openings in ((Role.DOOR, room.doors), (Role.WINDOW, room.windows)):
         for opening in openings:
             add_opening(collection, role, opening, 0, scale).parent = floor
-    collection.debara.read_scale = scale
+    room_settings(collection).read_scale = scale
     maker = Maker(context.scene, collection)
     for piece in room.pieces:
         if piece.position:
@@ -48,9 +49,9 @@ def import_room(context: Context, path: Path) -> Collection:
             ownership.stamp(collection, [obj])
             obj.lock_location = [piece.pinned or piece.hold is Hold.POSITION] * 3
             obj.lock_rotation = [piece.pinned or piece.hold is Hold.YAW] * 3
-            obj.debara.hint = piece.hold is Hold.ROUGHLY
-    collection.debara.height, collection.debara.scale = (room.height or 0) / scale, scale
-    write_list(collection, room.pieces, suggested=False)
+            object_settings(obj).hint = piece.hold is Hold.ROUGHLY
+    room_settings(collection).height, room_settings(collection).scale = (room.height or 0) / scale, scale
+    write_list(room_settings(collection), room.pieces, suggested=False)
     stored.outline_room(
         collection, floor, shapely.transform(shapely.Polygon(room.floor, room.holes), lambda xy: xy / scale), 0.0
     )
@@ -89,7 +90,7 @@ def add_marker(
 ) -> Object:
     """An empty that the artist can move and resize, and that never renders."""
     marker = bpy.data.objects.new(role.value, None)
-    marker.empty_display_type, marker.debara.mark, marker.debara.has_turn = "CUBE", role.name, True
+    marker.empty_display_type, object_settings(marker).mark, object_settings(marker).has_turn = "CUBE", role.name, True
     marker.location = centre.real / scale, centre.imag / scale, (bottom + size[2] / 2) / scale
     marker.rotation_euler.z, marker.scale = angle, [side / 2 / scale for side in size]
     collection.objects.link(marker)

@@ -11,8 +11,9 @@ from mathutils import Matrix, Vector
 from ...arrangement.audit import BY_EYE
 from ...arrangement.checks import Checker
 from ...arrangement.groups import leaders
-from ...geometry.boxes import Array, Boxes, penetration
+from ...geometry.boxes import Array, penetration
 from ...geometry.plan import Plan, box_of
+from ...geometry.resting import riding_on
 from ...layout.room import Answer, Piece, Room
 from ...rules.base.faults import HARD, Fault
 from ...rules.base.roster import Roster
@@ -20,6 +21,7 @@ from ...survey.cuts import Solid
 from ...survey.pieces.contents import Found, obstacle_in
 from ..assets import styles
 from ..jobs.client import worker
+from ..native.objects import xyz
 from ..scene.readings import LiveRoom
 
 # Ever bolder tries: the strength, and whether all pieces may move or only the groups at fault.
@@ -78,7 +80,7 @@ class Fitter:
 
     def _inpainted(self, pieces: Sequence[Piece], at_fault: Array, seed: int) -> list[Piece]:
         head = leaders(Roster(pieces), Plan(self.room).boxes_of(pieces))
-        with_followers = at_fault | np.isin(head, np.flatnonzero(at_fault)) | _riding(pieces, at_fault)
+        with_followers = at_fault | np.isin(head, np.flatnonzero(at_fault)) | riding_on(pieces, at_fault)
         results = []
         for strength, everything in TRIES:
             loose = with_followers | everything
@@ -115,7 +117,7 @@ class Fitter:
             result = answer.pieces[: len(pieces)]
             if not (cutting := self.cuts(result) & free).any():
                 return replace(answer, pieces=result)
-        lost = cutting | _riding(result, cutting)
+        lost = cutting | riding_on(result, cutting)
         result = tuple(piece.unplaced() if gone else piece for piece, gone in zip(result, lost, strict=True))
         problems = (
             f"{pieces[index].kind.label} found no place clear of the building." for index in np.flatnonzero(lost)
@@ -136,12 +138,6 @@ def drawn_out(chair: Piece, table: Solid) -> Piece:
     return replace(chair, position=(round(place.real, 4), round(place.imag, 4), chair.position[2])) if pull else chair
 
 
-def _riding(pieces: Sequence[Piece], supports: Array) -> Array:
-    """[N]: the small things that stand on these pieces."""
-    boxes = Boxes.join(box_of(piece) for piece in pieces)
-    return (Roster(pieces).supports & supports & (boxes.distance(boxes.centre[:, None]) == 0)).any(axis=1)
-
-
 def new_faults(now: Array, before: Array, counted: int = HARD | Fault.CRAMPED) -> Array:
     """[N]: which pieces have a fault that Check Room would list, and did not have it before."""
     return now & ~before & counted > 0
@@ -154,7 +150,7 @@ def move_between(before: Piece, after: Piece, scale: float) -> Matrix:
 
 def moved(piece: Piece, move: Matrix, scale: float) -> Piece:
     pose = move @ _pose(piece, scale)
-    x, y, z = (round(value * scale, 4) for value in pose.translation)
+    x, y, z = (round(value * scale, 4) for value in xyz(pose.translation))
     return replace(piece, position=(x, y, z), yaw=math.degrees(pose.to_euler().z) % 360)
 
 

@@ -1,20 +1,19 @@
 """Furnish All: every room in one click, and each floor once."""
 
-from collections.abc import Generator
-
 from bpy.types import Collection, Context
 
 from ...errors import DebaraError
+from ..jobs.job import Progress, Steps
 from ..jobs.reports import Outcome, ScaleInDoubt, counted, first_few
-from ..jobs.runs import Steps
 from ..scene import rooms, sharing
 from ..scene.gather import Inventory
 from ..scene.readings import LiveRoom
 from ..store import stored
+from ..store.settings import room_settings, scene_settings
 from . import furnish
 
 
-def furnish_all(context: Context, seed: int) -> Steps:
+def furnish_all(context: Context, seed: int) -> Steps[Outcome | None]:
     """Changing the scene makes Blender evaluate it again, so rooms are written only once all are laid out.
 
     A zone must see the new furniture of the room that it lies in, so it waits for a second round.
@@ -30,16 +29,16 @@ def furnish_all(context: Context, seed: int) -> Steps:
         lives = yield from _read(context, waiting, problems)
         now = _apart([live.collection for live in lives.values()])
         waiting = [name for name, live in lives.items() if live.collection not in now]
-        proposals = {}
+        proposals: dict[str, furnish.Proposal] = {}
         for name in (name for name in lives if name not in waiting):
-            yield f"Furnishing {done + len(proposals) + 1} of {len(names)}: {name}"
+            yield Progress(f"Furnishing {done + len(proposals) + 1} of {len(names)}: {name}")
             _named(context, name)
             try:
                 proposals[name] = furnish.propose(context, lives[name], seeds[name])
             except DebaraError as error:
                 problems.append(type(error)(f"{name}: {error}"))
         for name, proposal in proposals.items():
-            yield f"Placing the furniture of {name}"
+            yield Progress(f"Placing the furniture of {name}")
             _named(context, name)
             problems += [DebaraError(f"{name}: {p}") for p in furnish.generate(context, lives[name], proposal).problems]
         done += len(proposals)
@@ -47,7 +46,7 @@ def furnish_all(context: Context, seed: int) -> Steps:
     if not done:
         doubt = any(isinstance(problem, ScaleInDoubt) for problem in problems)
         raise (ScaleInDoubt if doubt else DebaraError)(" ".join(sentences))
-    scene.debara.next_seed = (seed + len(names)) % 2**31
+    scene_settings(scene).next_seed = (seed + len(names)) % 2**31
     return Outcome(f"Furnished {counted(done, 'room')}", sentences)
 
 
@@ -56,12 +55,12 @@ def _named(context: Context, name: str) -> Collection:
     return stored.room_named(context.scene, name)
 
 
-def _read(context: Context, names: list[str], problems: list[DebaraError]) -> Generator[str, None, dict[str, LiveRoom]]:
+def _read(context: Context, names: list[str], problems: list[DebaraError]) -> Steps[dict[str, LiveRoom]]:
     """A room that turns out to have the same floor as an earlier one is merged into that."""
     lives: dict[str, LiveRoom] = {}
     inventory = Inventory(context)
     for name in names:
-        yield f"Reading {name}"
+        yield Progress(f"Reading {name}")
         room = _named(context, name)
         try:
             live = rooms.refresh(context, room, inventory)
@@ -69,9 +68,9 @@ def _read(context: Context, names: list[str], problems: list[DebaraError]) -> Ge
             problems.append(DebaraError(f"{name}: {error}"))
             continue
         if twin := sharing.twin_of(context.scene, room, [other.collection for other in lives.values()]):
-            room.debara.merged = True
-            if context.scene.debara.room == room:
-                context.scene.debara.room = twin
+            room_settings(room).merged = True
+            if scene_settings(context.scene).room == room:
+                scene_settings(context.scene).room = twin
             lives[twin.name] = rooms.refresh(context, twin, inventory)
         else:
             lives[name] = live
@@ -81,7 +80,7 @@ def _read(context: Context, names: list[str], problems: list[DebaraError]) -> Ge
 def _apart(candidates: list[Collection]) -> set[Collection]:
     """Rooms that share no floor, the larger ones by preference."""
     chosen: set[Collection] = set()
-    for room in sorted(candidates, key=lambda room: -room.debara.area):
+    for room in sorted(candidates, key=lambda room: -room_settings(room).area):
         if not sharing.share_floor(room, chosen):
             chosen.add(room)
     return chosen

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from bpy.types import Collection, Context, Object
+from bpy.types import Context, Object
 
 from ...catalogue.categories import CATALOGUE, find_category
 from ...errors import DebaraError
@@ -15,7 +15,7 @@ from ..jobs.client import worker
 from ..jobs.reports import Outcome, counted
 from ..scene.pieces import Maker, Placed, stand_ins
 from ..scene.readings import LiveRoom, doubts_of
-from ..store.properties import MOST_OF_A_KIND
+from ..store.settings import MOST_OF_A_KIND, RoomSettings, room_settings
 from . import variations
 from .fitting import Fitter
 
@@ -37,7 +37,7 @@ def propose(
     context: Context, live: LiveRoom, seed: int, room_type: str | None = None, lists: Sequence[Sequence[str]] = ()
 ) -> Proposal:
     """Layouts to replace the untouched generated pieces. A new room type, like a list never edited, gets a new list."""
-    settings = live.collection.debara
+    settings = room_settings(live.collection)
     new_list = bool(lists) or settings.suggested or not settings.entries or room_type not in (None, settings.room_type)
     wanted = [] if new_list else _to_add(live, live.artists)
     if not (new_list or wanted):
@@ -46,11 +46,11 @@ def propose(
 
 
 def generate(context: Context, live: LiveRoom, proposal: Proposal) -> Outcome:
-    settings, pieces = live.collection.debara, [placed.piece for placed in proposal.layouts[0]]
+    settings, pieces = room_settings(live.collection), [placed.piece for placed in proposal.layouts[0]]
     made = variations.offer_pieces(context, live, live.ours, proposal.layouts)
     settings.room_type = proposal.room_type or settings.room_type
     if proposal.new_list:
-        write_list(live.collection, [*(found.piece for found in live.artists), *pieces], suggested=True)
+        write_list(settings, [*(found.piece for found in live.artists), *pieces], suggested=True)
     return _outcome(context, "Placed", live, made, proposal)
 
 
@@ -62,7 +62,8 @@ def complete(context: Context, live: LiveRoom, seed: int) -> Outcome:
         return Outcome("The room lacks nothing that would fit")
     made = variations.offer_pieces(context, live, [], proposal.layouts)
     if proposal.new_list:
-        write_list(live.collection, [*(found.piece for found in there), *pieces], live.collection.debara.suggested)
+        settings = room_settings(live.collection)
+        write_list(settings, [*(found.piece for found in there), *pieces], settings.suggested)
     return _outcome(context, "Added", live, made, proposal)
 
 
@@ -73,7 +74,7 @@ def _outcome(context: Context, verb: str, live: LiveRoom, made: list[Object], pr
 
 def _to_add(live: LiveRoom, there: list[Found]) -> list[Piece]:
     have, wanted = Counter(found.piece.category for found in there), []
-    for entry in live.collection.debara.entries:
+    for entry in room_settings(live.collection).entries:
         name = find_category(entry.category).name
         width, depth, height = (round(side, 4) for side in entry.size)
         size = (width, depth, height) if entry.fixed_size and min(entry.size) > 0 else None
@@ -100,7 +101,7 @@ def _ask(
     else:
         answer = worker.call("complete", replace(room, pieces=(*room.pieces, *wanted)), weights, seed=seed)
     layouts, problems = [list(map(Placed, layout)) for layout in _added(room, answer)], answer.problems
-    if live.collection.debara.display == "LIBRARY" and layouts[0]:
+    if room_settings(live.collection).display == "LIBRARY" and layouts[0]:
         layouts, more = _with_true_sizes(Maker(context.scene, live.collection), room, layouts[0], seed)
         problems += more if wanted else ()
     layouts[0], left_out = _clear_of_the_building(fitter, layouts[0], seed)
@@ -151,13 +152,13 @@ def _with_true_sizes(
     return dressed, best.problems
 
 
-def write_list(room: Collection, pieces: Iterable[Piece], suggested: bool) -> None:
+def write_list(settings: RoomSettings, pieces: Iterable[Piece], suggested: bool) -> None:
     counts = Counter(piece.category for piece in pieces if not piece.kind.fixture)
-    sizes = {entry.category: entry.size[:] for entry in room.debara.entries if entry.fixed_size}
-    room.debara.entries.clear()
+    sizes = {entry.category: entry.size[:] for entry in settings.entries if entry.fixed_size}
+    settings.entries.clear()
     for name in sorted(counts, key=lambda name: -CATALOGUE[name].importance):
-        entry = room.debara.entries.add()
+        entry = settings.entries.add()
         entry.category, entry.count = name, min(counts[name], MOST_OF_A_KIND)
         if name in sizes:
             entry.size, entry.fixed_size = sizes[name], True
-    room.debara.suggested = suggested
+    settings.suggested = suggested

@@ -4,21 +4,24 @@ from dataclasses import dataclass, replace
 
 from bpy.types import Context, Object
 
-from ...catalogue.lists import stands_on_floor
 from ...errors import DebaraError
 from ...geometry.boxes import Boxes
+from ...geometry.plan import box_of
+from ...geometry.resting import rests_on
 from ...layout.room import Hold, Piece
 from ...survey.pieces.contents import Found, piece_in
 from ...survey.pieces.measure import box_along
 from ..jobs.reports import Outcome, counted
-from ..native.objects import ancestors, world_matrix
+from ..native.objects import ancestors, world_matrix, xyz
 from ..scene.posing import position_locked, rotation_locked
 from ..scene.readings import LiveRoom
 from ..store import journal, ownership
+from ..store.settings import object_settings
 from . import variations
 from .fitting import Fitter, carried, move_between
 
 NOTHING_SELECTED = "Select the furniture to move, then click Rearrange"
+HUNG = 0.35  # metres above the floor
 
 
 @dataclass
@@ -37,7 +40,7 @@ def selected_in(context: Context, live: LiveRoom) -> list[Found]:
 
 
 def rearrange(context: Context, live: LiveRoom, strength: float, seed: int) -> Outcome:
-    loads, staying = _loads(context, live, selected_in(context, live))
+    loads, staying = _loads(live, selected_in(context, live))
     if not loads:
         raise DebaraError(
             " ".join(staying[:3]) or f"No furniture of '{live.collection.name}' is selected. {NOTHING_SELECTED}"
@@ -50,7 +53,9 @@ def follow(context: Context, live: LiveRoom, seed: int) -> Outcome:
     """Leave the selected pieces and what is on them, and lay out all the others around them."""
     if not (kept := selected_in(context, live)):
         raise DebaraError(f"Select the piece of '{live.collection.name}' that the others should follow")
-    staying = {thing for found in kept if not live.object_of(found).debara.hint for thing in _with_riders(found)}
+    staying = {
+        thing for found in kept if not object_settings(live.object_of(found)).hint for thing in _with_riders(found)
+    }
     roots = {live.object_of(found) for found in staying}
     holders = {holder for root in roots for holder in ancestors(root)}
     others = [
@@ -60,7 +65,7 @@ def follow(context: Context, live: LiveRoom, seed: int) -> Outcome:
         and not (found in staying or staying.intersection(_with_riders(found)) or found.item.kind.fixture)
         and not (live.object_of(found) in holders or ancestors(live.object_of(found)) & roots)
     ]
-    loads, notes = _loads(context, live, others)
+    loads, notes = _loads(live, others)
     if not loads:
         raise DebaraError("There is no other furniture in the room that can move")
     _move(context, live, loads, 1.0, seed)
@@ -96,17 +101,17 @@ def _move(context: Context, live: LiveRoom, loads: list[_Load], strength: float,
     for load in loads:
         if (obj := live.object_of(load.found)) in live.ours:
             journal.touch(obj)
-            obj.debara.size = load.found.piece.size  # a library model's, which the layout now has room for
+            object_settings(obj).size = load.found.piece.size  # a library model's, which the layout now has room for
     variations.offer_poses(context, live, [load.objects for load in loads], layouts)
 
 
-def _loads(context: Context, live: LiveRoom, chosen: list[Found]) -> tuple[list[_Load], tuple[str, ...]]:
+def _loads(live: LiveRoom, chosen: list[Found]) -> tuple[list[_Load], tuple[str, ...]]:
     """What moves, and a sentence on each chosen thing that cannot."""
     # After a change of models a generated lamp may be at the wrong height, so it finds its own way back.
     sunk = [
         f
         for f in chosen
-        if f.carrier and live.object_of(f) in live.ours and abs(f.box.bottom - f.carrier.box.top) > 0.02
+        if f.carrier and live.object_of(f) in live.ours and not rests_on(box_of(f.piece), box_of(f.carrier.piece))
     ]
     loads, staying = [], []
     for found in chosen:
@@ -134,7 +139,7 @@ def _hold(obj: Object) -> Hold | None:
         return Hold.POSITION
     if rotation_locked(obj):
         return Hold.YAW
-    return Hold.ROUGHLY if obj.debara.hint else None
+    return Hold.ROUGHLY if object_settings(obj).hint else None
 
 
 def _why_it_stays(live: LiveRoom, load: _Load, below: list[Found]) -> str | None:
@@ -144,7 +149,8 @@ def _why_it_stays(live: LiveRoom, load: _Load, below: list[Found]) -> str | None
         return f"it is {why}"
     if any(f.item.kind and f.item.kind.fixture for f in (found, *below)):
         return "it is a fixture, or the parent of one"
-    off_centre = abs(complex(*world_matrix(root).translation.xy) * live.reading.scale - found.box.centre) > 1e-3
+    x, y, _ = xyz(world_matrix(root).translation)
+    off_centre = abs(complex(x, y) * live.reading.scale - found.box.centre) > 1e-3
     if position_locked(root) and (rotation_locked(root) or off_centre or len(load.objects) > 1):
         return "it is locked"
     for obj in (*load.objects[1:], *(live.object_of(f) for f in below)):
@@ -152,7 +158,7 @@ def _why_it_stays(live: LiveRoom, load: _Load, below: list[Found]) -> str | None
             return f"it carries '{obj.name}', which is {why}"
     if any(obj.name_full in live.reading.sources for obj in root.children_recursive):
         return "part of the building is its child"
-    if stands_on_floor(found.piece.category) and found.piece.position[2] > 0.35 and not found.carrier:
+    if found.piece.kind.stands_on_floor and found.piece.position[2] > HUNG and not found.carrier:
         return "it is off the floor, as if hung on the wall"
     return None
 

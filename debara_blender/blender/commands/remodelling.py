@@ -7,19 +7,22 @@ from bpy.types import Context, Object
 from mathutils import Matrix
 
 from ...arrangement.groups import resized
+from ...catalogue.traits import Size
 from ...errors import DebaraError
-from ...geometry.plan import Plan
+from ...geometry.plan import Plan, box_of
+from ...geometry.resting import rests_on
 from ...layout.room import Piece
 from ...rules.base.faults import HARD
 from ...survey.pieces.contents import Found
 from ..jobs.reports import Outcome, counted
-from ..native.objects import world_matrix
+from ..native.fingerprints import mesh_fingerprint
+from ..native.objects import mesh_in, world_matrix
 from ..scene import rooms
 from ..scene.pieces import Maker, shown_size, stand_ins
 from ..scene.posing import move_objects
 from ..scene.readings import LiveRoom
 from ..store import journal, ownership
-from ..store.fingerprints import mesh_fingerprint
+from ..store.settings import object_settings
 from .fitting import Fitter, move_between, new_faults
 
 MOST_TRIED = 8  # models, by one Swap
@@ -62,7 +65,7 @@ def swap(context: Context, pieces: Sequence[Object]) -> Outcome:
         else:
             raise DebaraError(f"The library has no other model for '{obj.name}' that fits the room")
         ownership.stamp(live.collection, [other for other in live.ours if other != obj])
-        obj.debara.mesh_fingerprint = mesh_fingerprint(obj.data)
+        object_settings(obj).mesh_fingerprint = mesh_fingerprint(mesh_in(obj))
         rooms.check_later(live.collection)
     return Outcome(f"Showing {pieces[0].data.name}")
 
@@ -73,20 +76,20 @@ def _other_models(maker: Maker, obj: Object) -> list[str]:
         raise DebaraError("Show the room as Library, and select a generated piece")
     if ownership.is_remodelled(obj):
         raise DebaraError(f"You have edited the mesh of '{obj.name}', which a swap would lose")
-    keys = [asset.key for asset in maker.library.assets.values() if asset.category == obj.debara.mark]
-    if obj.debara.asset in keys:
-        shown = keys.index(obj.debara.asset)
+    keys = [asset.key for asset in maker.library.assets.values() if asset.category == object_settings(obj).mark]
+    if object_settings(obj).asset in keys:
+        shown = keys.index(object_settings(obj).asset)
         keys = keys[shown + 1 :] + keys[:shown]
     if not keys:
         raise DebaraError(f"The library has no other model for '{obj.name}'")
     return keys
 
 
-def _growth(obj: Object, old: Sequence[float]) -> float:
+def _growth(obj: Object, old: Size) -> float:
     return max(new - side for new, side in zip(shown_size(obj), old, strict=True))
 
 
-def _refit(context: Context, live: LiveRoom, old_sizes: dict[Object, Sequence[float]]) -> list[Object]:
+def _refit(context: Context, live: LiveRoom, old_sizes: dict[Object, Size]) -> list[Object]:
     """Move these pieces and ours to suit the new meshes. Returns those that find no place, and then none moves."""
     moving = [found for found in live.reading.found if live.object_of(found) in (*old_sizes, *live.ours)]
     loads = {found: [rider for rider in found.riders if rider not in moving] for found in moving}
@@ -105,7 +108,7 @@ def _refit(context: Context, live: LiveRoom, old_sizes: dict[Object, Sequence[fl
         return misfits
     if (still := new_faults(fitter.faults(after), faults, HARD)).any():  # a locked piece cannot give way
         return [obj for obj, wrong in zip(objects, still, strict=True) if wrong]
-    poses = {}
+    poses: dict[Object, Matrix] = {}
     for found, old, new in zip(moving, before, after, strict=True):
         if (old.position, old.yaw, old.size) != (new.position, new.yaw, new.size):
             poses |= _poses(live, found, loads[found], old, new)
@@ -117,7 +120,7 @@ def _must_stay(obj: Object) -> bool:
     return ownership.is_locked(obj) or bool(ownership.why_immovable(obj))
 
 
-def _size_now(obj: Object, piece: Piece, old: Sequence[float] | None) -> tuple[float, float, float]:
+def _size_now(obj: Object, piece: Piece, old: Size | None) -> Size:
     """The artist may have scaled the object."""
     assert piece.size
     if old is None or shown_size(obj) == old:
@@ -132,7 +135,7 @@ def _poses(live: LiveRoom, found: Found, riders: list[Found], old: Piece, new: P
     poses = {obj: move @ world_matrix(obj)}
     lift = Matrix.Translation((0, 0, (new.size[2] - old.size[2]) / live.reading.scale))
     for rider in riders:
-        on_top = abs(rider.box.bottom - found.box.top) < 0.04
+        on_top = rests_on(box_of(rider.piece), box_of(found.piece))
         for part in live.objects_of(rider):
             if not _must_stay(part):
                 journal.touch(part)

@@ -9,6 +9,7 @@ import uuid
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import shapely
@@ -17,7 +18,8 @@ from mathutils import Matrix
 
 from ...errors import DebaraError
 from ...geometry.boxes import Array
-from ...geometry.plan import Plan, box_of
+from ...geometry.plan import Plan
+from ...geometry.resting import riding_on
 from ...layout.room import Piece
 from ...layout.roomfile import parse_piece, piece_record
 from ...rules.base.faults import HARD
@@ -28,6 +30,7 @@ from ..scene.pieces import Maker, Placed, replace_pieces
 from ..scene.posing import breaks_a_lock, move_objects
 from ..scene.readings import LiveRoom
 from ..store import ownership
+from ..store.settings import object_settings, room_settings
 from .fitting import Fitter, carried, move_between, moved, new_faults
 
 Poses = dict[Object, Matrix]
@@ -40,7 +43,7 @@ class NoLongerFits(Exception):
 
 def count(room: Collection) -> int:
     """With the Original."""
-    return len(room.debara.variations)
+    return len(room_settings(room).variations)
 
 
 def offer_pieces(context: Context, live: LiveRoom, replaced: list[Object], layouts: list[list[Placed]]) -> list[Object]:
@@ -57,7 +60,7 @@ def offer_pieces(context: Context, live: LiveRoom, replaced: list[Object], layou
 
 def offer_poses(context: Context, live: LiveRoom, groups: list[list[Object]], layouts: list[Poses]) -> None:
     """Show the first of the layouts. Each group is objects that move as one, with its piece first."""
-    objects, settings = [obj for group in groups for obj in group], live.collection.debara
+    objects, settings = [obj for group in groups for obj in group], room_settings(live.collection)
     if objects == [entry.object for entry in settings.moved] and not _edited(live.collection):
         original = _layout(live.collection, 0)  # one try after another: the artist's own is still the Original
     else:
@@ -73,17 +76,17 @@ def show(context: Context, live: LiveRoom, index: int) -> None:
     """What the artist has moved, edited or deleted since stays as they left it."""
     room, layout = live.collection, _layout(live.collection, index)
     (_show_poses if "poses" in layout else _show_pieces)(context, live, layout)
-    room.debara.variations[index].layout, room.debara.shown = json.dumps(layout), index
+    room_settings(room).variations[index].layout, room_settings(room).shown = json.dumps(layout), index
     rooms.check_later(room)
 
 
 def _show_pieces(context: Context, live: LiveRoom, layout: dict) -> None:
     room, maker = live.collection, Maker(context.scene, live.collection)
-    shown, stored = _placed(_layout(room, room.debara.shown)), _placed(layout)
-    ours = {obj.debara.slot: obj for obj in live.ours}
-    hidden = {obj.debara.slot for obj in ownership.generated(room) if not obj.visible_get()}
-    claimed = {*room.debara.claimed.split(), *(placed.slot for placed in shown if placed.slot not in ours)}
-    claimed |= _resting_on(claimed, shown) | _resting_on(claimed, stored)
+    shown, stored = _placed(_layout(room, room_settings(room).shown)), _placed(layout)
+    ours = {object_settings(obj).slot: obj for obj in live.ours}
+    hidden = {object_settings(obj).slot for obj in ownership.generated(room) if not obj.visible_get()}
+    claimed = {*room_settings(room).claimed.split(), *(placed.slot for placed in shown if placed.slot not in ours)}
+    claimed |= _riders(claimed, shown) | _riders(claimed, stored)
     old = [ours[placed.slot] for placed in shown if placed.slot not in claimed]
     fitter = Fitter(live, [found for found in live.reading.found if live.object_of(found) not in old])
     stored = maker.at_true_size(Plan(fitter.room), stored)
@@ -91,12 +94,12 @@ def _show_pieces(context: Context, live: LiveRoom, layout: dict) -> None:
     pieces = _refitted(fitter, [placed.piece for placed in stored], free, None)
     new = [placed for placed in stored if placed.slot not in claimed]
     replace_pieces(maker, old, [replace(placed, piece=piece) for placed, piece in zip(new, pieces, strict=True)])
-    room.debara.claimed = " ".join(sorted(claimed - hidden))
+    room_settings(room).claimed = " ".join(sorted(claimed - hidden))
 
 
 def _show_poses(context: Context, live: LiveRoom, layout: dict) -> None:
     room, scale = live.collection, live.reading.scale
-    pairs, edited = list(zip(room.debara.moved, map(Matrix, layout["poses"]), strict=True)), _edited(room)
+    pairs, edited = list(zip(room_settings(room).moved, map(Matrix, layout["poses"]), strict=True)), _edited(room)
     edited |= {entry.group for entry, pose in pairs if entry.group not in edited and breaks_a_lock(entry.object, pose)}
     there = {live.object_of(found) for found in live.reading.found}
     groups: dict[int, Poses] = {}
@@ -152,7 +155,7 @@ def _heads(live: LiveRoom, groups: list[list[Object]]) -> tuple[list[Found], Fit
 
 
 def _keep(room: Collection, layouts: list[dict], groups: list[list[Object]]) -> None:
-    settings = room.debara
+    settings = room_settings(room)
     settings.variations.clear()
     for layout in layouts:
         settings.variations.add().layout = json.dumps(layout)
@@ -166,7 +169,7 @@ def _keep(room: Collection, layouts: list[dict], groups: list[list[Object]]) -> 
 
 
 def _layout(room: Collection, index: int) -> dict:
-    return json.loads(room.debara.variations[index].layout)
+    return json.loads(room_settings(room).variations[index].layout)
 
 
 def _listed(poses: list[Matrix]) -> list:
@@ -186,22 +189,18 @@ def _slotted(layout: Sequence[Placed], click: str) -> list[Placed]:
     return result
 
 
-def _resting_on(slots: set[str], layout: list[Placed]) -> set[str]:
-    """The small things that stand on these pieces."""
-
-    def rests(thing: Placed, support: Placed) -> bool:
-        above, below = box_of(thing.piece), box_of(support.piece)
-        return abs(above.bottom - below.top) < 0.03 and not below.distance(above.centre)
-
-    return {t.slot for t in layout if t.piece.kind.rests_on and any(rests(t, s) for s in layout if s.slot in slots)}
+def _riders(slots: set[str], layout: list[Placed]) -> set[str]:
+    """The slots of the things that stand on these pieces."""
+    riding = riding_on([placed.piece for placed in layout], [placed.slot in slots for placed in layout])
+    return {placed.slot for placed in compress(layout, riding)}
 
 
 def _edited(room: Collection) -> set[int]:
     """The groups that are no longer as the variation on show has them."""
-    layout, tolerance = _layout(room, room.debara.shown), 1e-3 / min(1.0, room.debara.read_scale)
+    layout, tolerance = _layout(room, room_settings(room).shown), 1e-3 / min(1.0, room_settings(room).read_scale)
     return {
         entry.group
-        for entry, pose in zip(room.debara.moved, layout.get("shown", layout["poses"]), strict=True)
+        for entry, pose in zip(room_settings(room).moved, layout.get("shown", layout["poses"]), strict=True)
         if entry.released
         or not (entry.object and entry.object.users_collection)
         or abs(np.array(world_matrix(entry.object)) - pose).max() > tolerance

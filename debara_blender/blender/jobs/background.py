@@ -1,50 +1,52 @@
-"""Work that takes minutes and needs no scene. The artist carries on meanwhile, and may open other files."""
+"""Jobs that take minutes and need no scene. A timer advances them, while the artist carries on."""
 
-from collections.abc import Generator
+from contextlib import ExitStack
 
 import bpy
 
-from ..native.app import redraw
+from ..native.app import cancel_timer, redraw
+from .job import Job, Steps
 from .reports import Outcome, explained
 
-Progress = Generator[tuple[str, float], None, Outcome]  # yields what it is doing, and the share that is done
-TICK = 0.25
+NAMES = LEARN, INSTALL = "LEARN", "INSTALL"  # one job of each can run at a time
+TICK = 0.25  # seconds
+
+jobs: dict[str, Job] = {}  # one that has ended stays, for its outcome, until it is dismissed
+failures: dict[str, str] = {}  # why it ended without one
 
 
-class Task:
-    def __init__(self) -> None:
-        self.steps: Progress | None = None
-        self.text, self.share, self.failed = "", 0.0, False  # once it has ended, the text is its result
-        self._timer = self._tick  # Blender knows a timer by identity
+def is_running(name: str) -> bool:
+    return name in jobs and jobs[name].running
 
-    def begin(self, steps: Progress) -> None:
-        """The first step is taken at once, so that a refusal reaches the click."""
-        (self.text, self.share), self.failed = next(steps), False
-        self.steps = steps
-        bpy.app.timers.register(self._timer, persistent=True)
 
-    def _tick(self) -> float | None:
+def begin(name: str, steps: Steps[Outcome]) -> None:
+    """The first step is taken at once, so that a refusal reaches the click."""
+    job = Job(steps)
+    job.advance()
+    dismiss(name)
+    jobs[name] = job
+    cancel_timer(tick)
+    bpy.app.timers.register(tick, persistent=True)
+
+
+def tick() -> float | None:
+    for name in filter(is_running, NAMES):
         try:
-            self.text, self.share = next(self.steps)
-        except StopIteration as end:
-            self.steps, self.text = None, str(end.value)
+            jobs[name].advance()
         except Exception as error:
-            self.steps, self.text, self.failed = None, explained(error), True
-        redraw(bpy.context)
-        return TICK if self.steps else None
-
-    def cancel(self) -> None:
-        """Or dismiss its result."""
-        if bpy.app.timers.is_registered(self._timer):
-            bpy.app.timers.unregister(self._timer)
-        if self.steps:
-            self.steps.close()
-        self.steps, self.text = None, ""
+            failures[name] = explained(error)
+    redraw(bpy.context)
+    return TICK if any(map(is_running, NAMES)) else None
 
 
-TASKS = {"LEARN": Task(), "INSTALL": Task()}
+def dismiss(name: str) -> None:
+    """Stop the job, or close its message."""
+    failures.pop(name, None)
+    if job := jobs.pop(name, None):
+        job.abandon()
 
 
-def stop() -> None:
-    for task in TASKS.values():
-        task.cancel()
+def start(at_stop: ExitStack) -> None:
+    at_stop.callback(cancel_timer, tick)
+    for name in NAMES:
+        at_stop.callback(dismiss, name)

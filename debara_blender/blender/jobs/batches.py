@@ -1,7 +1,7 @@
 """Reading many files in a Blender of its own, so that a file that crashes it costs nothing of the artist's."""
 
 import time
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, NoReturn
@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 from ...child import Message, Parent
 from ...errors import DebaraError
 from ..folders import user_folder
+from .job import Progress, Steps
 from .processes import Child, Stopped
 
 FILE_SECONDS = 300  # an importer that takes longer is stuck
@@ -27,7 +28,7 @@ def files_in(folders: Iterable[Path], suffixes: Sequence[str]) -> list[Path]:
 
 def each_file(
     module: str, verb: str, requests: dict[Path, dict[str, Any]], take: Callable[[Path, Message], None]
-) -> Generator[str, None, list[Path]]:
+) -> Steps[list[Path]]:
     """Hand `take` the module's reply for each file. Yields the progress, and returns the files that it crashed on."""
     child, crashed = None, []
     try:
@@ -36,7 +37,7 @@ def each_file(
             deadline = time.monotonic() + FILE_SECONDS
             try:
                 child.send(path=str(path), **request)
-                yield (progress := f"{verb} {number} of {len(requests)}: {path.name}")
+                yield (progress := Progress(f"{verb} {number} of {len(requests)}: {path.name}"))
                 while not (reply := child.receive(0.02)):
                     if time.monotonic() > deadline:
                         raise child.failure("stuck")

@@ -4,17 +4,18 @@ One that has died or hung is replaced on the next call; or, if it was on a GPU, 
 """
 
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
-
-import bpy
 
 from ...child import Message
 from ...errors import DebaraError
 from ...layout.room import Answer, Room
 from ...layout.roomfile import parse_answer, room_record
 from ..folders import EXTENSION, search_paths
+from ..native.app import addon_preferences
+from .job import Progress, Steps
 from .processes import Child, Stopped
 
 START_SECONDS = 180  # the first import of torch can be held up by a virus scanner
@@ -24,8 +25,8 @@ DEVICES = {"AUTO": None, "CPU": "cpu", "GPU": "gpu"}  # the preference, and the 
 
 
 def preferred_device() -> str | None:
-    addon = bpy.context.preferences.addons.get(EXTENSION)
-    return DEVICES[addon.preferences.device] if addon else None
+    preferences = addon_preferences(EXTENSION)
+    return DEVICES[preferences.device] if preferences else None
 
 
 class Worker:
@@ -93,9 +94,9 @@ class Worker:
         self._gpu_failed = True
         self.notes.append("The GPU crashed or hung, so the CPU does the work from now on.")
 
-    def starting(self) -> Generator[str, None, None]:
+    def starting(self) -> Steps[None]:
         while not self.ready():
-            yield "DeBaRA is starting"
+            yield Progress("DeBaRA is starting")
 
     def call(self, command: str, room: Room, weights: Path | None = None, **settings: Any) -> Answer:
         while not self.ready(START_SECONDS):
@@ -120,3 +121,8 @@ class Worker:
 
 
 worker = Worker()
+
+
+def start(at_stop: ExitStack) -> None:
+    """The process itself starts when it is first needed."""
+    at_stop.callback(worker.reset)

@@ -4,7 +4,7 @@ import secrets
 import shutil
 import sys
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -14,8 +14,8 @@ from ...files import replacing, require_writable
 from ...torch_builds import GIGABYTE, Build, builds_for, nvidia_gpu
 from ..folders import torch_folder, torch_paths, torch_pointer
 from ..native.app import require_online
-from .background import Progress
 from .client import Worker, preferred_device, worker
+from .job import Progress, Steps
 from .processes import Child
 from .reports import Outcome
 
@@ -40,7 +40,7 @@ def offer() -> list[Build]:
         return builds_for(sys.platform, None)
 
 
-def install(builds: Sequence[Build]) -> Progress:
+def install(builds: Sequence[Build]) -> Steps[Outcome]:
     """The first of the builds that can be had."""
     require_writable(torch_pointer())
     for stale in torch_folder().glob("*/"):
@@ -56,7 +56,7 @@ class _Unavailable(DebaraError):
     """pip could not get a build."""
 
 
-def _attempt(build: Build) -> Progress:
+def _attempt(build: Build) -> Steps[Outcome]:
     names = (torch_folder() / secrets.token_hex(2) for _ in count())  # short, for Windows' limit on paths
     folder = next(name for name in names if not name.exists())
     try:
@@ -66,7 +66,7 @@ def _attempt(build: Build) -> Progress:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _install(build: Build, folder: Path) -> Progress:
+def _install(build: Build, folder: Path) -> Steps[Outcome]:
     needed = build.download + build.on_disk
     if (free := shutil.disk_usage(folder.parent).free / GIGABYTE) < needed:
         raise DebaraError(f"Installing PyTorch takes {needed:.1f} GB, and {folder.parent} has {free:.1f} GB free")
@@ -76,7 +76,7 @@ def _install(build: Build, folder: Path) -> Progress:
         while "failed" not in (news := pip.news()):
             require_online()
             written = max(written, news.get("progress", 0))
-            yield f"Installing PyTorch for {build.label}", 0.95 * min(1, written / needed)
+            yield Progress(f"Installing PyTorch for {build.label}", 0.95 * min(1, written / needed))
         if news["failed"]:
             raise _Unavailable(str(pip.failure("failed")))
         facts = yield from _tried(folder / "site")
@@ -86,11 +86,11 @@ def _install(build: Build, folder: Path) -> Progress:
     return Outcome(f"Installed PyTorch {facts['torch']}. Layouts are computed on: {facts['device']}", idle)
 
 
-def _tried(site: Path) -> Generator[tuple[str, float], None, dict]:
+def _tried(site: Path) -> Steps[dict]:
     trial = Worker([site])
     try:
         for _ in trial.starting():
-            yield "Trying the new PyTorch", 0.95
+            yield Progress("Trying the new PyTorch", 0.95)
     except DebaraError as error:
         cause = trial.facts.get("system_lack") or str(error).rpartition(". ")[0]
         raise DebaraError(f"The new PyTorch does not work here, so nothing was changed. {cause}") from error

@@ -1,7 +1,7 @@
 """Meshes as arrays."""
 
 import numpy as np
-from bpy.types import Mesh
+from bpy.types import Attribute, Mesh
 
 from ...geometry.boxes import Array
 
@@ -17,3 +17,15 @@ def mesh_arrays(mesh: Mesh) -> tuple[Array, Array]:
         mesh.attributes[".corner_vert"].data.foreach_get("value", corners)
         triangles.foreach_get("loops", loops)
     return vertices.reshape(-1, 3), corners[loops].reshape(-1, 3)
+
+
+def material_indices(mesh: Mesh) -> Array:
+    """Of each face."""
+    indices = np.zeros(len(mesh.polygons), np.int32)
+    if "material_index" in mesh.attributes:
+        mesh.attributes["material_index"].data.foreach_get("value", indices)
+    return indices
+
+
+def fill(attribute: Attribute, field: str, values: Array) -> None:
+    attribute.data.foreach_set(field, values)

@@ -9,7 +9,8 @@ from ...catalogue.categories import find_category
 from ...survey.floors.soup import GLASS
 from ...survey.pieces.names import words_of
 from ...survey.shapes import Role, Shape
-from ..native.objects import world_matrix
+from ..native.objects import input_of, world_matrix, xyz
+from ..store.settings import object_settings
 
 # Properties by which other add-ons say what an object is.
 _SIGNS = {
@@ -26,13 +27,13 @@ _VOLUMES = ("IfcSpace", "IfcBuilding/", "IfcBuildingStorey/", "IfcStructural", "
 
 
 def described(obj: Object) -> Shape:
-    data, collection, marks = obj.data, obj.instance_collection, obj.debara
+    data, collection, marks = obj.data, obj.instance_collection, object_settings(obj)
     names = [*_signs(obj), *(_signs(data) if data else ()), obj.name]
     for block in (obj, collection):
         if block and block.asset_data:
             names.append(" ".join(tag.name for tag in block.asset_data.tags))
     names += [block.name for block in (collection, data) if block]
-    parent = obj.parent and obj.parent.name_full
+    parent = obj.parent.name_full if obj.parent else None
     shape = Shape(obj.name_full, tuple(names), parent, heading=heading_of(world_matrix(obj)))
     if mark := marks.mark:
         shape.role = Role.__members__.get(mark)
@@ -43,7 +44,8 @@ def described(obj: Object) -> Shape:
 
 def _signs(block: ID) -> list[str]:
     """From Blender 5 on, registered properties are not among the keys."""
-    registered = _registered_signs(type(block), len(block.bl_rna.properties))
+    kind: type = type(block)
+    registered = _registered_signs(kind, len(block.bl_rna.properties))
     return [_SIGNS[key] for key in (*block.keys(), *filter(block.is_property_set, registered)) if key in _SIGNS]
 
 
@@ -64,14 +66,14 @@ def is_glass(material: Material) -> bool:
         if node.type == "BSDF_GLASS":
             return True
         if node.type == "BSDF_PRINCIPLED":
-            alpha, transmission = (node.inputs[name].default_value for name in ("Alpha", "Transmission Weight"))
+            alpha, transmission = (input_of(node, name).default_value for name in ("Alpha", "Transmission Weight"))
             return alpha < 0.7 or transmission > 0.5
     return False
 
 
 def heading_of(matrix: Matrix) -> complex:
     """Where an object's X axis points from above; its Y axis, if X stands upright. Mirroring keeps the front."""
-    (xx, yx, *_), (xy, yy, *_) = matrix[0], matrix[1]
+    (xx, yx, _), (xy, yy, _) = xyz(matrix[0]), xyz(matrix[1])
     along, across = complex(xx, xy), complex(yx, yy)
     heading = along if abs(along) > 1e-3 * abs(across) else across
     return heading / abs(heading) * (-1 if (along.conjugate() * across).imag < -1e-12 else 1) if heading else 1

@@ -14,8 +14,9 @@ from ...geometry.boxes import Array
 from ...survey.floors.soup import reaching_into
 from ...survey.pieces.names import meaning_of
 from ...survey.shapes import Shape
-from ..native.objects import ancestors, world_matrix
+from ..native.objects import ancestors, booleans_of, mesh_in, world_matrix
 from ..store import journal
+from ..store.settings import object_settings, scene_settings
 from ..store.stored import is_in_sight, rooms_of
 from .descriptions import described, is_a_helper, is_glass
 from .meshes import CUBE, Copies, Geometry, geometry_of, instances_in, world_bounds
@@ -102,24 +103,24 @@ class Inventory:
 
     def _counts_unseen(self, obj: Object) -> bool:
         """A hidden object is still where it stands, unless it is a spare, a model or part of another layout."""
-        library = self._context.scene.debara.collection
+        library = scene_settings(self._context.scene).collection
         is_a_model = obj.session_uid in self._instances.sources or (library and obj.name in library.all_objects)
-        if obj.debara.token:
+        if object_settings(obj).token:
             return not any(obj.name in room.objects for room in self._rooms_put_away)
         return not (obj.hide_render or is_a_model)
 
     @cached_property
     def _rooms_put_away(self) -> list[Collection]:
-        active = self._context.scene.debara.room
+        active = scene_settings(self._context.scene).room
         return [room for room in rooms_of(self._context.scene) if room != active and not is_in_sight(room)]
 
     def _parts(self, objects: set[Object], remembered: set[Object], dense: Many[object] = ()) -> Parts:
-        cutters = {modifier.object for obj in objects for modifier in obj.modifiers if modifier.type == "BOOLEAN"}
+        cutters = {modifier.object for modifier in booleans_of(objects)}
         parts: Parts = {}
         with _enabled(self._context, remembered):
             for obj in objects:
                 own = parts[obj] = []
-                if (obj in cutters or is_a_helper(obj)) and not obj.debara.mark:
+                if (obj in cutters or is_a_helper(obj)) and not object_settings(obj).mark:
                     continue
                 matrix = np.array(world_matrix(obj))[None]
                 if obj.type == "MESH" and (obj.instance_type == "NONE" or obj.show_instancer_for_viewport):
@@ -141,7 +142,7 @@ class Inventory:
             offset[:3, 3] = -collection.instance_offset
             for part in collection.all_objects:
                 place = matrix @ offset @ np.array(world_matrix(part))
-                if part.type == "MESH" and part.data.polygons and not part.hide_render:
+                if part.type == "MESH" and mesh_in(part).polygons and not part.hide_render:
                     yield Copies(geometry_of(part, self._graph), place)
                 yield from self._unseen_instances(part, place)
 
@@ -206,7 +207,7 @@ def _crop(geometry: Geometry, matrix: bytes, region: bytes) -> Geometry:
 def _shapes(parts: Parts, remembered: set[Object]) -> tuple[list[Shape], dict[str, Object]]:
     """With the ancestors, whose names may say what their children are."""
     objects = {obj.name_full: obj for each in parts for obj in (each, *ancestors(each))}
-    clear = cache(lambda name: bool((material := bpy.data.materials.get(name)) and is_glass(material)))
+    clear = cache(lambda name: name in bpy.data.materials and is_glass(bpy.data.materials[name]))
     shapes, parents = [], {obj.parent for obj in objects.values()}
     for key in sorted(objects):
         obj = objects[key]

@@ -2,16 +2,19 @@
 
 import zlib
 from collections import defaultdict
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import bpy
 import numpy as np
-from bpy.app.handlers import persistent
 from bpy.types import Collection, Depsgraph, Material, Object, Scene
 
 from ...geometry.boxes import Array
-from ..native.arrays import mesh_arrays
+from ...survey.shell.building import forget_buildings
+from ..native.app import handle
+from ..native.arrays import material_indices, mesh_arrays
+from ..native.objects import mesh_in
 
 CUBE = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
 _MAKES_MESHES = {"CURVE", "SURFACE", "FONT", "META"}  # these arrive as instances of a mesh
@@ -29,14 +32,12 @@ class Geometry:
 
     @classmethod
     def of(cls, obj: Object) -> "Geometry":
-        mesh = obj.to_mesh() if obj.mode == "EDIT" else obj.data
+        mesh = obj.to_mesh() if obj.mode == "EDIT" else mesh_in(obj)
         vertices, triangles = mesh_arrays(mesh)
         slots = np.zeros(len(triangles), np.int32)
-        if len(obj.material_slots) > 1 and len(triangles) and (attribute := mesh.attributes.get("material_index")):
-            by_face = np.empty(len(mesh.polygons), np.int32)
-            attribute.data.foreach_get("value", by_face)
+        if len(obj.material_slots) > 1 and len(triangles) and "material_index" in mesh.attributes:
             mesh.loop_triangle_polygons.foreach_get("value", slots)
-            slots = by_face[slots].clip(0, len(obj.material_slots) - 1)
+            slots = material_indices(mesh)[slots].clip(0, len(obj.material_slots) - 1)
         materials = [slot.material.name if isinstance(slot.material, Material) else "" for slot in obj.material_slots]
         return cls(vertices, triangles, slots, materials or [""])
 
@@ -79,32 +80,36 @@ class Instances:
     sources: set[int] = field(default_factory=set)  # the objects and collections that are instanced
 
 
+@dataclass
 class _Kept:
-    graph = 0
-    geometry: dict[int, Geometry] = {}
+    graph: int = 0  # the address of the one that evaluated them
+    geometry: dict[int, Geometry] = field(default_factory=dict)
     instances: Instances | None = None
+
+
+_kept = _Kept()
 
 
 def geometry_of(obj: Object, graph: Depsgraph) -> Geometry:
     """With its modifiers, unless it is disabled or excluded: Blender evaluates none then."""
     _use(graph)
-    if (known := _Kept.geometry.get(obj.session_uid)) and obj.visible_get():
+    if (known := _kept.geometry.get(obj.session_uid)) and obj.visible_get():
         return known
     evaluated = obj.evaluated_get(graph)
     geometry = Geometry.of(evaluated)
     if evaluated.is_evaluated and obj.mode != "EDIT":
-        _Kept.geometry[obj.session_uid] = geometry
+        _kept.geometry[obj.session_uid] = geometry
     return geometry
 
 
 def instances_in(graph: Depsgraph, objects: bpy.types.SceneObjects, uids: Array) -> Instances:
     _use(graph)
-    known = _Kept.instances
+    known = _kept.instances
     if known and known.visible:  # hiding an object does not count as an update of it
         listed = list(objects)
         makers = (listed[index] for index in np.flatnonzero(np.isin(uids, list(known.visible))))
         known = known if all(obj.visible_get() == known.visible[obj.session_uid] for obj in makers) else None
-    _Kept.instances = known = known or _list_instances(graph, objects)
+    _kept.instances = known = known or _list_instances(graph, objects)
     return known
 
 
@@ -134,45 +139,33 @@ def _can_instance(obj: Object) -> bool:
 
 
 def _use(graph: Depsgraph) -> None:
-    if _Kept.graph != graph.as_pointer() or _on_update not in bpy.app.handlers.depsgraph_update_post:
+    if _kept.graph != graph.as_pointer() or _on_update not in bpy.app.handlers.depsgraph_update_post:
         _forget()
-        _Kept.graph = graph.as_pointer()
+        _kept.graph = graph.as_pointer()
 
 
-@persistent
 def _forget(*_: object) -> None:
-    _Kept.geometry, _Kept.instances = {}, None
+    _kept.geometry, _kept.instances = {}, None
 
 
-@persistent
 def _on_update(scene: Scene, graph: Depsgraph) -> None:
-    if not (_Kept.geometry or _Kept.instances):
+    if not (_kept.geometry or _kept.instances):
         return
     for update in graph.updates:
         reshaped = update.is_updated_geometry
         if not (reshaped or update.is_updated_transform):
             continue
-        block, known = update.id.original, _Kept.instances
+        block, known = update.id.original, _kept.instances
         if reshaped:
-            _Kept.geometry.pop(block.session_uid, None)
+            _kept.geometry.pop(block.session_uid, None)
         if known and isinstance(block, Object | Collection):
             involved = block.session_uid in known.sources or block.session_uid in known.visible
             if involved or (isinstance(block, Object) and _can_instance(block)):
-                _Kept.instances = None
+                _kept.instances = None
 
 
-_HANDLERS = {
-    "depsgraph_update_post": _on_update,
-    **dict.fromkeys(("frame_change_post", "undo_post", "redo_post", "load_post"), _forget),
-}
-
-
-def start() -> None:
-    for name, handler in _HANDLERS.items():
-        getattr(bpy.app.handlers, name).append(handler)
-
-
-def stop() -> None:
-    for name, handler in _HANDLERS.items():
-        getattr(bpy.app.handlers, name).remove(handler)
-    _forget()
+def start(at_stop: ExitStack) -> None:
+    handle(["depsgraph_update_post"], _on_update, at_stop)
+    handle(["frame_change_post", "undo_post", "redo_post", "load_post"], _forget, at_stop)
+    at_stop.callback(_forget)
+    at_stop.callback(forget_buildings)

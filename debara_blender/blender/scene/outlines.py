@@ -7,11 +7,12 @@ from bpy.types import Object
 from ...survey.floors.soup import Soup
 from ...survey.shapes import Shape
 from ..native.arrays import mesh_arrays
+from ..native.objects import splines_in
 
 
 def drawn_outline(obj: Object | None) -> tuple[shapely.Polygon, float] | None:
     """The outline and the level that a closed curve gives, or some but not all of a mesh's faces in Edit Mode."""
-    if obj and obj.type == "CURVE" and any(spline.use_cyclic_u for spline in obj.data.splines):
+    if obj and obj.type == "CURVE" and any(spline.use_cyclic_u for spline in splines_in(obj)):
         mesh = obj.to_mesh()
         vertices = np.array([obj.matrix_world @ vertex.co for vertex in mesh.vertices]).reshape(-1, 3)
         edges = shapely.linestrings(vertices[np.array([edge.vertices[:] for edge in mesh.edges])][..., :2])

@@ -17,8 +17,11 @@ from ...layout.room import Piece
 from ...library.index import Asset
 from ..assets.library import library_of, mesh_of
 from ..assets.modelling import mesh_from, roles_of, shared_material
+from ..native.app import view_3d
 from ..native.arrays import mesh_arrays
+from ..native.objects import mesh_in, xyz
 from ..store import journal, ownership
+from ..store.settings import object_settings, room_settings
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Maker:
     """Makes and dresses the pieces of one room. Pieces that look the same share their mesh."""
 
     def __init__(self, scene: Scene, room: Collection) -> None:
-        self.room, self.settings = room, room.debara
+        self.room, self.settings = room, room_settings(room)
         self.library = library_of(scene) if self.settings.display == "LIBRARY" else None
         self._meshes: dict[object, Mesh | None] = {}
         self._shed: set[Mesh] = set()
@@ -58,7 +61,7 @@ class Maker:
         x, y, z = piece.position
         obj.location, obj.scale = (x / scale, y / scale, (z + self.settings.level) / scale), (1 / scale,) * 3
         obj.rotation_euler.z = math.radians(piece.yaw)
-        marks = obj.debara
+        marks = object_settings(obj)
         marks.mark, marks.has_turn, marks.size, marks.slot, marks.asset = (
             piece.category,
             True,
@@ -67,7 +70,7 @@ class Maker:
             asset,
         )
         self.room.objects.link(obj)
-        if (view := bpy.context.space_data) and view.type == "VIEW_3D" and view.local_view:
+        if (view := view_3d(bpy.context)) and view.local_view:
             bpy.context.view_layer.update()
             obj.local_view_set(view, True)
         return obj
@@ -85,12 +88,12 @@ class Maker:
     def dress(self, obj: Object, key: str = "") -> None:
         """Give a piece the mesh for the room's display. It does not move."""
         journal.touch(obj)
-        marks = obj.debara
+        marks = object_settings(obj)
         if not self._shed:
             journal.later(lambda: journal.remove_unused(self._shed))
-        self._shed.add(obj.data)
+        self._shed.add(mesh_in(obj))
         obj.data, asset = self._mesh(marks.mark, size_of(obj), key or marks.asset)
-        self._shed.add(obj.data)  # in case it is taken back
+        self._shed.add(mesh_in(obj))  # in case it is taken back
         marks.asset = asset or marks.asset
 
     def _mesh(self, category: str, size: Size, key: str) -> tuple[Mesh, str]:
@@ -112,11 +115,17 @@ class Maker:
 
     def placed(self, obj: Object) -> Placed:
         """The reverse of `make`, for an untouched piece."""
-        x, y, z = (round(value * self.settings.read_scale, 5) for value in obj.location)
+        x, y, z = (round(value * self.settings.read_scale, 5) for value in xyz(obj.location))
         piece = Piece(
-            obj.debara.mark, shown_size(obj) if shows_a_model(obj) else size_of(obj), (x, y, z - self.settings.level)
+            object_settings(obj).mark,
+            shown_size(obj) if shows_a_model(obj) else size_of(obj),
+            (x, y, z - self.settings.level),
         )
-        return Placed(replace(piece, yaw=math.degrees(obj.rotation_euler.z)), obj.debara.slot, obj.debara.asset)
+        return Placed(
+            replace(piece, yaw=math.degrees(obj.rotation_euler.z)),
+            object_settings(obj).slot,
+            object_settings(obj).asset,
+        )
 
 
 def shows_a_model(obj: Object) -> bool:
@@ -126,22 +135,26 @@ def shows_a_model(obj: Object) -> bool:
 
 def size_of(obj: Object) -> Size:
     """The size that the layout gave a piece, whatever it shows."""
-    width, depth, height = (round(side, 5) for side in obj.debara.size)
+    width, depth, height = (round(side, 5) for side in object_settings(obj).size)
     return width, depth, height
 
 
 def shown_size(obj: Object) -> Size:
     """Of its mesh, in metres."""
-    width, depth, height = np.ptp(mesh_arrays(obj.data)[0], axis=0).astype(float).round(4).tolist()
+    width, depth, height = np.ptp(mesh_arrays(mesh_in(obj))[0], axis=0).astype(float).round(4).tolist()
     return width, depth, height
 
 
 def stand_ins(scene: Scene, room: Collection, objects: Iterable[Object]) -> str:
     """A sentence on the kinds that the library lacks, if the room shows it and these pieces are of any."""
-    if room.debara.display != "LIBRARY":
+    if room_settings(room).display != "LIBRARY":
         return ""
     stocked = {asset.category for asset in library_of(scene).assets.values()}
-    kinds = {obj.debara.mark for obj in objects if obj.debara.token and obj.data and not shows_a_model(obj)}
+    kinds = {
+        object_settings(obj).mark
+        for obj in objects
+        if object_settings(obj).token and obj.data and not shows_a_model(obj)
+    }
     lacking = sorted(CATALOGUE[kind].label for kind in kinds - stocked if kind in CATALOGUE)
     return f"Built-ins stand in for {', '.join(lacking)}" if lacking else ""
 

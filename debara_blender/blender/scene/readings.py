@@ -20,8 +20,9 @@ from ...rules.base.faults import COMPLAINTS, Fault
 from ...survey.pieces.contents import Found
 from ...survey.survey import Reading
 from ..jobs.reports import ScaleInDoubt
-from ..native.objects import ancestors, world_matrix
+from ..native.objects import ancestors, world_matrix, xyz
 from ..store import journal, ownership
+from ..store.settings import object_settings, room_settings
 from ..store.stored import anchor_of, note_places, scene_scale, stays_put, stored_plan
 from . import migration, sharing
 
@@ -56,13 +57,13 @@ class LiveRoom:
         return [found for found in self.reading.found if self.object_of(found) not in ours]
 
     def require_scale(self) -> None:
-        if self.collection.debara.scale_in_doubt:
+        if room_settings(self.collection).scale_in_doubt:
             doubt = f"This room seems to be modelled at {self.reading.scale:g} m a unit"
             raise ScaleInDoubt(f"{doubt}. Click Set Scale in the DeBaRA tab first")
 
     def holding(self, things: Sequence[Found]) -> Room:
         """The plan with these things in it, first, then the obstacles that are part of the building."""
-        room, settings = self.reading.room, self.collection.debara
+        room, settings = self.reading.room, room_settings(self.collection)
         pieces = [replace(found.piece, locked=ownership.is_locked(self.object_of(found))) for found in things]
         height = settings.height * self.reading.scale or room.height
         if settings.height and room.ceilings:  # the artist's ceiling is one more, over the whole floor
@@ -75,14 +76,14 @@ class LiveRoom:
 
 def lacks_a_door(room: Collection) -> bool:
     """A set that is open on one side needs none."""
-    plan = stored_plan(room.debara.plan)
+    plan = stored_plan(room_settings(room).plan)
     return not (plan.doors or plan.open_sides)
 
 
 def doubts_of(room: Collection) -> tuple[str, ...]:
     """Where the last reading may be wrong, each with the click that mends it."""
-    if room.debara.scale_in_doubt:
-        return (f"It seems to be modelled at {room.debara.read_scale:g} m a unit: click Set Scale.",)
+    if room_settings(room).scale_in_doubt:
+        return (f"It seems to be modelled at {room_settings(room).read_scale:g} m a unit: click Set Scale.",)
     return ("No door was found: put the 3D cursor at it, and click Add Door.",) * lacks_a_door(room)
 
 
@@ -90,7 +91,7 @@ def store(
     context: Context, room: Collection, reading: Reading, objects: dict[str, Object], picked: set[str]
 ) -> LiveRoom:
     """So that the room can be found again, and drawn without any geometry."""
-    settings, space = room.debara, reading.space
+    settings, space = room_settings(room), reading.space
     _store_anchor(room, reading, [objects[key] for key in sorted(reading.sources)], picked)
     settings.level, settings.area, settings.read_scale = space.level, space.floor.area, reading.scale
     settings.is_zone = space.is_zone
@@ -119,14 +120,14 @@ def store(
 
 def _store_anchor(room: Collection, reading: Reading, sources: list[Object], picked: set[str]) -> None:
     """Setting a pointer makes Blender rebuild its graph of the whole scene, so only changes are written."""
-    settings, space = room.debara, reading.space
+    settings, space = room_settings(room), reading.space
     if sources != [source.object for source in settings.sources]:
         settings.sources.clear()
         for obj in sources:
             source = settings.sources.add()
             source.object, source.picked = obj, obj.name_full in picked
     # The anchor stays where it is while it can: if a partition is taken out and put back, it is on its old side.
-    x, y, _ = anchor_of(room) * reading.scale if settings.plan else (*space.heart, 0)
+    x, y, _ = xyz(anchor_of(room) * reading.scale) if settings.plan else (*space.heart, 0)
     if not space.floor.contains(shapely.Point(x, y).buffer(WELL_INSIDE, quad_segs=1)):
         x, y = space.heart
     if not settings.outline:
@@ -137,13 +138,15 @@ def _store_anchor(room: Collection, reading: Reading, sources: list[Object], pic
             settings.anchor_object = holder
     if settings.anchor_object:
         heart = Vector((x, y, space.level)) / reading.scale
-        settings.anchor = world_matrix(settings.anchor_object).inverted_safe() @ heart
+        settings.anchor = xyz(world_matrix(settings.anchor_object).inverted_safe() @ heart)
 
 
 def _is_a_point(obj: Object, objects: dict[str, Object]) -> bool:
     if obj.type != "EMPTY":
         return obj.type in ("LIGHT", "CAMERA", "SPEAKER", "LIGHT_PROBE")
-    return not (obj.debara.mark or obj.instance_collection or any(other.parent == obj for other in objects.values()))
+    return not (
+        object_settings(obj).mark or obj.instance_collection or any(other.parent == obj for other in objects.values())
+    )
 
 
 def _guests(room: Collection, reading: Reading, points: list[Object]) -> dict[Found, list[Object]]:
@@ -151,7 +154,7 @@ def _guests(room: Collection, reading: Reading, points: list[Object]) -> dict[Fo
     pieces = [found for found in reading.found if found.item.kind and found.item.kind.mount is not Mount.FLAT]
     boxes, guests = Boxes.join(found.box for found in pieces), dict[Found, list[Object]]()
     for obj in points if pieces else ():
-        x, y, z = world_matrix(obj).translation * reading.scale
+        x, y, z = xyz(world_matrix(obj).translation * reading.scale)
         around = boxes.distance(complex(x, y)) < IN_A_PIECE
         around &= (boxes.bottom - IN_A_PIECE < z) & (z < boxes.top + IN_A_PIECE)
         if around.any() and not stays_put(room, obj):

@@ -17,9 +17,9 @@ from ...layout.roomfile import parse_room, room_record
 from ...survey.floors.storeys import Space
 from ...survey.pieces.items import Item
 from ...survey.survey import Reading, Survey
-from ..native.objects import world_matrix
+from ..native.objects import world_matrix, xyz
 from ..store import journal, ownership
-from ..store.properties import FORMAT_VERSION, RoomSettings
+from ..store.settings import FORMAT_VERSION, RoomSettings, room_settings, scene_settings
 from ..store.stored import (
     active_room,
     add_room,
@@ -56,9 +56,9 @@ def settings_of_current(context: Context) -> RoomSettings:
 
 
 def usable(room: Collection) -> RoomSettings:
-    if room.debara.version > FORMAT_VERSION:
+    if room_settings(room).version > FORMAT_VERSION:
         raise DebaraError(f"'{room.name}' was made by a newer DeBaRA. Update the extension to work on it")
-    return room.debara
+    return room_settings(room)
 
 
 def read_here(context: Context) -> LiveRoom:
@@ -67,19 +67,19 @@ def read_here(context: Context) -> LiveRoom:
     selected = frozenset(obj.name_full for obj in chosen)
     drawn = drawn_outline(lead := selection.lead_object(context))
     survey = _overview(context, inventory, [*_all_sources(context, inventory), *chosen[:100]], bool(drawn))
-    space = survey.space_within(*drawn) if drawn else survey.space_at(context.scene.cursor.location[:], selected)
+    space = survey.space_within(*drawn) if drawn else survey.space_at(xyz(context.scene.cursor.location), selected)
     room = _room_at(context, space, survey.scale, bool(drawn))
-    if room and usable(room).scale and room.debara.scale != np.float32(survey.scale) and not drawn:
+    if room and usable(room).scale and room_settings(room).scale != np.float32(survey.scale) and not drawn:
         selection.activate(context, room)
         return refresh(context, room)
     reading, objects = _read(context, inventory, room, space, survey.scale)
     room = room or _new_room(context, reading)
-    room.debara.sources.clear()
-    room.debara.merged = False
+    room_settings(room).sources.clear()
+    room_settings(room).merged = False
     if drawn:
         outline_room(room, lead, *drawn)
-    elif room.debara.anchor_object not in room.objects.values():  # an imported room keeps its exact outline
-        room.debara.outline = ""
+    elif room_settings(room).anchor_object not in room.objects.values():  # an imported room keeps its exact outline
+        room_settings(room).outline = ""
     live = store(context, room, reading, objects, set(selected))
     selection.activate(context, room)
     return live
@@ -99,7 +99,7 @@ def check_later(room: Collection) -> None:
         with suppress(DebaraError):
             refresh(bpy.context, room)
 
-    if room.debara.checking:
+    if room_settings(room).checking:
         journal.later(check)
 
 
@@ -109,18 +109,18 @@ def find_all(context: Context) -> list[Collection]:
     rooms = []
     for space in survey.rooms():
         room = _room_at(context, space, survey.scale)
-        if not room or room.debara.merged or abs(room.debara.area / space.floor.area - 1) > SAME_AREA:
-            if room and (room.debara.outline or room.debara.scale not in (0, np.float32(survey.scale))):
+        if not room or room_settings(room).merged or abs(room_settings(room).area / space.floor.area - 1) > SAME_AREA:
+            if room and (room_settings(room).outline or room_settings(room).scale not in (0, np.float32(survey.scale))):
                 refresh(context, room)
             else:
                 reading, objects = _read(context, inventory, room, space, survey.scale)
                 room = room or _new_room(context, reading)
-                room.debara.merged = False
+                room_settings(room).merged = False
                 store(context, room, reading, objects, set())
         rooms.append(room)
         for other in _rooms_on(context, space, survey.scale):
             if other != room and sharing.is_absorbed_by(other, room):
-                other.debara.merged = True
+                room_settings(other).merged = True
     selection.activate(context, active_room(context.scene) or rooms[0])
     return rooms
 
@@ -181,7 +181,7 @@ def _region(floor: shapely.Polygon, level: float, height: float, scale: float) -
 def _survey_around(
     context: Context, inventory: Inventory, room: Collection | None, region: Array, scale: float
 ) -> tuple[Survey, dict[str, Object]]:
-    sources = inventory.present([source.object for source in room.debara.sources]) if room else []
+    sources = inventory.present([source.object for source in room_settings(room).sources]) if room else []
     shapes, objects = inventory.within(region, sources)
     for shape in shapes if room else ():  # what was in the room is there still, though it is hidden
         obj = objects[shape.key]
@@ -205,12 +205,12 @@ def _checked(
 
 
 def _space_of(room: Collection, survey: Survey, picked: frozenset[str]) -> Space:
-    settings = room.debara
+    settings = room_settings(room)
     if settings.outline and settings.anchor_object:
         return survey.space_within(*_outline(settings.anchor_object, settings.outline))
     anchor = anchor_of(room)
-    space = survey.space_at(anchor[:], picked)
-    x, y, z = anchor * survey.scale
+    space = survey.space_at(xyz(anchor), picked)
+    x, y, z = xyz(anchor * survey.scale)
     if space.floor.distance(shapely.Point(x, y)) > 1.5 or abs(space.level - z) > 1.5:
         raise DebaraError(f"'{room.name}' is no longer where it was. Select its floor and click Read Room")
     return space
@@ -224,7 +224,9 @@ def _outline(obj: Object, stored: str) -> tuple[shapely.Polygon, float]:
 
 
 def _all_sources(context: Context, inventory: Inventory) -> list[Object]:
-    return inventory.present({source.object for room in rooms_of(context.scene) for source in room.debara.sources})
+    return inventory.present(
+        {source.object for room in rooms_of(context.scene) for source in room_settings(room).sources}
+    )
 
 
 def _rooms_on(context: Context, space: Space, scale: float) -> list[Collection]:
@@ -236,10 +238,12 @@ def _room_at(context: Context, space: Space, scale: float, drawn: bool = False) 
     """A zone that is drawn on a room's floor is a room of its own, unless it takes most of that floor."""
     rooms = _rooms_on(context, space, scale)
     if drawn or space.is_zone:
-        rooms = [room for room in rooms if space.floor.area > MOST_OF * room.debara.area]
-    rooms = [r for r in rooms if not sharing.is_drawn(r) or r.debara.area > MOST_OF * space.floor.area]
+        rooms = [room for room in rooms if space.floor.area > MOST_OF * room_settings(room).area]
+    rooms = [r for r in rooms if not sharing.is_drawn(r) or room_settings(r).area > MOST_OF * space.floor.area]
     # Of a room and its copy in one place, the active one is meant.
-    return min(rooms, key=lambda room: (room.debara.merged, room != context.scene.debara.room), default=None)
+    return min(
+        rooms, key=lambda room: (room_settings(room).merged, room != scene_settings(context.scene).room), default=None
+    )
 
 
 def _new_room(context: Context, reading: Reading) -> Collection:
@@ -248,6 +252,6 @@ def _new_room(context: Context, reading: Reading) -> Collection:
     room_type = likely_room_type(categories, space.floor.area, width, len(reading.room.doors), space.outdoors)
     room = add_room(context, room_type)
     # A scale that the artist has confirmed for one room holds for the next one like it.
-    if any(other.debara.scale == np.float32(reading.scale) for other in rooms_of(context.scene)):
-        room.debara.scale = reading.scale
+    if any(room_settings(other).scale == np.float32(reading.scale) for other in rooms_of(context.scene)):
+        room_settings(room).scale = reading.scale
     return room

@@ -5,12 +5,14 @@ import shapely
 from bpy.types import Collection, Context, Object
 from mathutils import Vector
 
+from ..native.objects import xyz
+from ..store.settings import room_settings, scene_settings
 from ..store.stored import rooms_of, scene_scale, stored_plan
 
 
 def activate(context: Context, room: Collection) -> None:
-    context.scene.debara.room = room
-    context.scene.debara.followed = _selection_key(context)
+    scene_settings(context.scene).room = room
+    scene_settings(context.scene).followed = _selection_key(context)
 
 
 def selected(context: Context) -> list[Object]:
@@ -29,7 +31,7 @@ def _selection_key(context: Context) -> str:
 
 def follow(context: Context) -> None:
     """When the artist selects something that belongs to one room only, that room becomes the active one."""
-    settings = context.scene.debara
+    settings = scene_settings(context.scene)
     if settings.followed == (key := _selection_key(context)):
         return
     lead = lead_object(context)
@@ -41,10 +43,10 @@ def follow(context: Context) -> None:
 
 
 def _belongs(obj: Object, room: Collection) -> bool:
-    settings = room.debara
+    settings = room_settings(room)
     if any(source.object == obj for source in settings.sources):
         return True
-    x, y, z = obj.matrix_world @ Vector(obj.bound_box[0]).lerp(obj.bound_box[6], 0.5) * settings.read_scale
+    x, y, z = xyz(obj.matrix_world @ Vector(obj.bound_box[0]).lerp(obj.bound_box[6], 0.5) * settings.read_scale)
     return (
         bool(settings.plan)
         and -0.1 < z - settings.level < 2.4
@@ -54,7 +56,7 @@ def _belongs(obj: Object, room: Collection) -> bool:
 
 def is_a_new_floor(context: Context) -> bool:
     lead = lead_object(context)
-    if not lead or lead.type != "MESH" or context.scene.debara.followed == lead.name_full:
+    if not lead or lead.type != "MESH" or scene_settings(context.scene).followed == lead.name_full:
         return False
-    width, depth, height = np.ptp([lead.matrix_world @ Vector(corner) for corner in lead.bound_box], axis=0)
+    width, depth, height = np.ptp([xyz(lead.matrix_world @ Vector(corner)) for corner in lead.bound_box], axis=0)
     return bool(height < 0.1 * min(width, depth) and min(width, depth) * scene_scale(context.scene) > 1.4)

@@ -12,7 +12,8 @@ import bpy
 from bpy.types import ID, Mesh, Object, PropertyGroup, Scene, bpy_prop_array, bpy_prop_collection
 from mathutils import Euler, Matrix, Quaternion, Vector
 
-from .properties import is_room
+from ..native.objects import mesh_in
+from .settings import is_room, object_settings, room_settings, settings_of
 
 _KINDS = ("objects", "meshes", "materials", "collections", "images", "node_groups")
 _OBJECT_STATE = (
@@ -24,8 +25,8 @@ _open: list["Journal"] = []
 
 class Journal:
     def __init__(self, scene: Scene) -> None:
-        rooms = [room for room in scene.collection.children_recursive if is_room(room, room.debara.merged)]
-        self._settings = {block: _values(block.debara) for block in (*rooms, scene)}
+        rooms = [room for room in scene.collection.children_recursive if is_room(room, room_settings(room).merged)]
+        self._settings = {block: _values(settings_of(block)) for block in (*rooms, scene)}
         self._objects: dict[Object, dict[str, Any]] = {}
         self._new: set[ID] = set()
         self._deferred: list[Callable[[], None]] = []
@@ -43,7 +44,7 @@ class Journal:
             self._new |= _blocks() - known
 
     def commit(self) -> None:
-        meshes = {obj.data for obj in self._discarded}
+        meshes = {mesh_in(obj) for obj in self._discarded}
         bpy.data.batch_remove(self._discarded)
         remove_unused(meshes)
         for action in self._deferred:
@@ -56,8 +57,8 @@ class Journal:
                     setattr(obj, name, value)
         for block, values in self._settings.items():
             with suppress(ReferenceError):  # it was deleted meanwhile
-                if _values(block.debara) != values:
-                    _restore(block.debara, values)
+                if _values(settings_of(block)) != values:
+                    _restore(settings_of(block), values)
         bpy.data.batch_remove(self._new & _blocks())
         bpy.context.view_layer.update()
 
@@ -65,7 +66,7 @@ class Journal:
 def touch(obj: Object) -> None:
     if _open and obj not in (journal := _open[-1])._objects:  # a reading between clicks has no journal
         journal._objects[obj] = {name: _copied(getattr(obj, name)) for name in _OBJECT_STATE}
-        journal._settings[obj] = _values(obj.debara)
+        journal._settings[obj] = _values(object_settings(obj))
 
 
 def discard(objects: Iterable[Object]) -> None:

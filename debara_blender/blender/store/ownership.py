@@ -8,7 +8,9 @@ from functools import cache
 import bpy
 from bpy.types import ID, Collection, Object, Scene
 
-from .fingerprints import changes, checksum, mesh_fingerprint, stem
+from ..native.fingerprints import changes, checksum, mesh_fingerprint, stem
+from ..native.objects import mesh_in
+from .settings import object_settings, room_settings
 from .stored import note_places
 
 STAMP_VERSION = 2
@@ -40,9 +42,9 @@ class _Inspector:
         self._material = cache(lambda material: material and checksum(changes(material)))
 
     def piece(self, obj: Object) -> str:
-        marks = obj.debara
+        marks = object_settings(obj)
         names = stem(obj.name), stem(obj.data.name)
-        materials = [self._material(material) for material in obj.data.materials]
+        materials = [self._material(material) for material in mesh_in(obj).materials]
         settings = {path: value for path, value in changes(obj).items() if path not in HOLDS}
         return checksum((settings, names, (marks.mark, marks.turn, marks.asset, marks.hint), materials))
 
@@ -51,35 +53,39 @@ def stamp(room: Collection, pieces: Iterable[Object]) -> None:
     """Record generated pieces as they are now."""
     inspector, pieces = _Inspector(), list(pieces)
     for obj in pieces:
-        marks = obj.debara
+        marks = object_settings(obj)
         marks.token, marks.stamp_version = marks.token or uuid.uuid4().hex, STAMP_VERSION
-        marks.fingerprint, marks.mesh_fingerprint = inspector.piece(obj), inspector.mesh(obj.data)
+        marks.fingerprint, marks.mesh_fingerprint = inspector.piece(obj), inspector.mesh(mesh_in(obj))
     note_places(room, pieces)
 
 
 def generated(room: Collection) -> list[Object]:
-    return [obj for obj in room.objects if obj.type == "MESH" and obj.debara.token]
+    return [obj for obj in room.objects if obj.type == "MESH" and object_settings(obj).token]
 
 
 def untouched(room: Collection) -> list[Object]:
     """The room's generated pieces that are in sight, exactly as they were stamped, and referred to by nothing."""
     pieces, inspector = generated(room), _Inspector()
-    copies = Counter(obj.debara.token for obj in pieces)
+    copies = Counter(object_settings(obj).token for obj in pieces)
     unchanged = [
         obj
         for obj in pieces
-        if copies[obj.debara.token] == 1
-        and not (obj.library or obj.data.is_editmode or _is_hidden(obj))
+        if copies[object_settings(obj).token] == 1
+        and not (obj.library or mesh_in(obj).is_editmode or _is_hidden(obj))
         and not (is_locked(obj) or any(obj.lock_scale) or obj.hide_select)
-        and obj.debara.fingerprint == inspector.piece(obj)
-        and obj.debara.mesh_fingerprint == inspector.mesh(obj.data)
+        and object_settings(obj).fingerprint == inspector.piece(obj)
+        and object_settings(obj).mesh_fingerprint == inspector.mesh(mesh_in(obj))
     ]
     return _unreferenced(room, unchanged) if unchanged else []
 
 
 def is_remodelled(obj: Object) -> bool:
     """One that is open in Edit Mode may be, and its mesh cannot tell yet."""
-    return obj.type != "MESH" or obj.data.is_editmode or obj.debara.mesh_fingerprint != mesh_fingerprint(obj.data)
+    return (
+        obj.type != "MESH"
+        or mesh_in(obj).is_editmode
+        or object_settings(obj).mesh_fingerprint != mesh_fingerprint(mesh_in(obj))
+    )
 
 
 def _is_hidden(obj: Object) -> bool:
@@ -90,7 +96,7 @@ def _is_hidden(obj: Object) -> bool:
 def _unreferenced(room: Collection, pieces: Sequence[Object]) -> list[Object]:
     """A scene refers to all its objects, so its own pointers are told by the count of users, and looked for."""
     users = bpy.data.user_map(subset=pieces)
-    rooms_own = Counter(entry.object for entry in room.debara.moved)
+    rooms_own = Counter(entry.object for entry in room_settings(room).moved)
     scenes = {user for each in users.values() for user in each if isinstance(user, Scene)}
     targets = {target for scene in scenes for target in _targets_of(scene)}
 

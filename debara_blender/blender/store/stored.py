@@ -14,8 +14,8 @@ from mathutils import Vector
 from ...errors import DebaraError
 from ...layout.room import Room
 from ...layout.roomfile import parse_room
-from ..native.objects import world_matrix
-from .properties import FORMAT_VERSION, is_room
+from ..native.objects import world_matrix, xyz
+from .settings import FORMAT_VERSION, RoomSettings, is_room, object_settings, room_settings, scene_settings
 
 
 def rooms_of(scene: Scene) -> list[Collection]:
@@ -23,7 +23,7 @@ def rooms_of(scene: Scene) -> list[Collection]:
 
 
 def active_room(scene: Scene) -> Collection | None:
-    room = scene.debara.room
+    room = scene_settings(scene).room
     return room if room and room in rooms_of(scene) else None
 
 
@@ -46,12 +46,12 @@ def _floor_in(text: str) -> shapely.Polygon:
 
 def floor_of(room: Collection) -> shapely.Polygon:
     """In metres, as of the last reading."""
-    return _floor_in(room.debara.plan)
+    return _floor_in(room_settings(room).plan)
 
 
 def anchor_of(room: Collection) -> Vector:
     """A point on the room's floor, which moves with its meshes."""
-    settings = room.debara
+    settings = room_settings(room)
     if settings.anchor_object:
         return world_matrix(settings.anchor_object) @ Vector(settings.anchor)
     inside = floor_of(room).point_on_surface()  # the object is gone, so the last plan must do
@@ -66,7 +66,7 @@ def is_in_sight(room: Collection) -> bool:
             return False
         if layer.collection == room:
             return True
-        direct = layer.children.get(room.name)
+        direct: LayerCollection | None = layer.children.get(room.name)
         return (bool(direct) and shows(direct)) or any(map(shows, layer.children))
 
     return shows(bpy.context.view_layer.layer_collection)
@@ -74,21 +74,21 @@ def is_in_sight(room: Collection) -> bool:
 
 def note_places(room: Collection, objects: Iterable[Object], afresh: bool = False) -> None:
     """Remember where the room's things stand, to tell later whether they have moved or its walls have."""
-    places = {} if afresh else _places_in(room.debara.places)
-    room.debara.places = json.dumps(places | dict(map(_place_of, objects)))
+    places = {} if afresh else _places_in(room_settings(room).places)
+    room_settings(room).places = json.dumps(places | dict(map(_place_of, objects)))
 
 
 def stays_put(room: Collection, obj: Object) -> bool:
     """Whether it was in the room, and has not been moved since."""
     name, place = _place_of(obj)
-    if not room.debara.places:  # the room has not been read since 0.2
-        return bool(obj.debara.token) and obj.name in room.objects
-    return _places_in(room.debara.places).get(name) == place
+    if not room_settings(room).places:  # the room has not been read since 0.2
+        return bool(object_settings(obj).token) and obj.name in room.objects
+    return _places_in(room_settings(room).places).get(name) == place
 
 
 def _place_of(obj: Object) -> tuple[str, list[float]]:
     matrix = world_matrix(obj) if obj.parent else obj.matrix_basis  # a new object has no world matrix yet
-    return obj.debara.token or obj.name_full, [round(value, 4) for value in matrix.translation]
+    return object_settings(obj).token or obj.name_full, [round(value, 4) for value in xyz(matrix.translation)]
 
 
 @lru_cache(16)
@@ -109,10 +109,10 @@ def require_in_sight(room: Collection) -> None:
 def add_room(context: Context, room_type: str, name: str | None = None) -> Collection:
     numbered = (f"Room {number}" for number in count(len(rooms_of(context.scene)) + 1))
     room = bpy.data.collections.new(name or next(free for free in numbered if free not in bpy.data.collections))
-    room.debara.version, room.debara.room_type = FORMAT_VERSION, room_type.upper()
+    room_settings(room).version, room_settings(room).room_type = FORMAT_VERSION, room_type.upper()
     if previous := active_room(context.scene):
         for look in ("display", "palette", "style"):
-            setattr(room.debara, look, getattr(previous.debara, look))
+            setattr(room_settings(room), look, getattr(room_settings(previous), look))
     context.scene.collection.children.link(room)
     return room
 
@@ -121,8 +121,8 @@ def outline_room(room: Collection, holder: Object, outline: shapely.Polygon, lev
     """Give a room an outline of its own, in scene units, that moves with the holder."""
     into = world_matrix(holder).inverted_safe()
     rings = [[(into @ Vector((x, y, level)))[:] for x, y in ring.coords] for ring in shapely.get_rings(outline)]
-    room.debara.anchor_object, room.debara.outline = holder, json.dumps(rings)
+    room_settings(room).anchor_object, room_settings(room).outline = holder, json.dumps(rings)
 
 
-def already_there(room: Collection) -> Counter[str]:
-    return Counter(seen.category for seen in room.debara.seen)
+def already_there(settings: RoomSettings) -> Counter[str]:
+    return Counter(seen.category for seen in settings.seen)

@@ -1,48 +1,52 @@
-"""What all operators share: one undo step, refusals as messages, and long jobs that Esc stops."""
+"""What all operators share: one undo step, refusals as messages, and the ways in which a click may start them."""
 
 import time
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Context, Event, Object
 
 from ...errors import DebaraError
-from ..jobs.background import TASKS, Progress
+from ..jobs import background
 from ..jobs.client import worker
+from ..jobs.job import Job, Steps
 from ..jobs.reports import Outcome, explained
-from ..jobs.runs import Run, Steps
 from ..native.app import redraw
+from ..native.properties import OperatorMixin
 from ..scene import rooms
 from ..scene.readings import LiveRoom
 from ..store import journal, stored
+from ..store.settings import scene_settings
 
 TICK = 0.03  # seconds between the steps of a job
 _LOOKING_AROUND = {"MIDDLEMOUSE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "MOUSEMOVE", "TRACKPADPAN", "TRACKPADZOOM"}
 
 
-class Action:
+class Action(OperatorMixin):
+    """An operator whose work is a job: its `steps`, or `run` if there is only one. It blocks until that is done."""
+
     bl_options = {"REGISTER", "UNDO"}
 
     def run(self, context: Context) -> Outcome | None:
         raise NotImplementedError
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[Outcome | None]:
         yield from ()
         return self.run(context)
 
     def execute(self, context: Context) -> set[str]:
-        run = Run(context, self.steps(context))
+        job = Job(self.steps(context), context.scene)
         try:
-            while run.advance() is not None:
+            while job.advance():
                 time.sleep(TICK / 3)
         except Exception as error:
             return self.refuse(error)
         finally:
-            run.abandon()
-        return self.finish(run.outcome)
+            job.abandon()
+        return self.finish(job.outcome)
 
     def finish(self, outcome: Outcome | None) -> set[str]:
         if outcome:
@@ -55,23 +59,20 @@ class Action:
         return {"CANCELLED"}
 
 
-class Job(Action):
-    """An action whose `steps` each yield their progress.
+class Modal(Action):
+    """From a click, it shows its progress in the status bar. The artist can look around, and press Esc."""
 
-    From a script it blocks. From a click it is modal: the artist can look around, and press Esc.
-    """
-
-    _run = None  # closing a file browser cancels a job that never began
+    _job: Job | None = None  # closing a file browser cancels a job that never began
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         return self.execute(context) if bpy.app.background else self.begin(context)
 
     def begin(self, context: Context) -> set[str]:
-        self._run = Run(context, self.steps(bpy.context))
+        self._job = Job(self.steps(bpy.context), context.scene)
         if (result := self._advance(context)) == {"RUNNING_MODAL"}:
             manager = context.window_manager
-            self._run.at_end.callback(manager.event_timer_remove, manager.event_timer_add(TICK, window=context.window))
-            self._run.at_end.callback(_clear_status)
+            self._job.at_end.callback(manager.event_timer_remove, manager.event_timer_add(TICK, window=context.window))
+            self._job.at_end.callback(_clear_status)
             manager.modal_handler_add(self)
         return result
 
@@ -85,17 +86,17 @@ class Job(Action):
 
     def _advance(self, context: Context) -> set[str]:
         try:
-            progress = self._run.advance()
+            self._job.advance()
         except Exception as error:
             return self.refuse(error)
-        if progress is None:
-            return self.finish(self._run.outcome)
-        context.workspace.status_text_set(f"{progress}. Esc cancels")
+        if not self._job.running:
+            return self.finish(self._job.outcome)
+        context.workspace.status_text_set(f"{self._job.progress.text}. Esc cancels")
         return {"RUNNING_MODAL"}
 
     def cancel(self, context: Context) -> None:
-        if self._run:
-            self._run.abandon()
+        if self._job:
+            self._job.abandon()
 
 
 def _clear_status() -> None:
@@ -105,15 +106,17 @@ def _clear_status() -> None:
     redraw(bpy.context)
 
 
-class LayoutJob(Job):
+class LayoutAction(Modal):
     """Reads the active room and asks the worker. Once that is warm, the whole job is one step."""
 
-    seed: IntProperty(name="Seed", description="The same seed gives the same layout", min=0, options={"SKIP_SAVE"})
+    seed: Annotated[
+        int, IntProperty(name="Seed", description="The same seed gives the same layout", min=0, options={"SKIP_SAVE"})
+    ]
 
     def lay_out(self, context: Context, live: LiveRoom) -> Outcome:
         raise NotImplementedError
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[Outcome | None]:
         room = stored.active_room(context.scene)
         meant = room and room.session_uid
         for progress in worker.starting():
@@ -123,16 +126,41 @@ class LayoutJob(Job):
         live = rooms.current(context)
         stored.require_in_sight(live.collection)
         outcome = self.lay_out(context, live)
-        context.scene.debara.next_seed = (self.seed + 1) % 2**31
+        scene_settings(context.scene).next_seed = (self.seed + 1) % 2**31
         return outcome
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         if not self.properties.is_property_set("seed"):
-            self.seed = context.scene.debara.next_seed  # each click gives another layout
+            self.seed = scene_settings(context.scene).next_seed  # each click gives another layout
         return super().invoke(context, event)
 
 
-class Searchable:
+class InBackground(Action):
+    """From a click, it shows a dialog and then leaves its `work` to the background."""
+
+    bl_options = set[str]()
+    job_name: str
+    wait: Annotated[bool, BoolProperty(default=True, options={"SKIP_SAVE", "HIDDEN"})]
+
+    def work(self) -> Steps[Outcome]:
+        raise NotImplementedError
+
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        if bpy.app.background:
+            return self.execute(context)
+        self.wait = False
+        return context.window_manager.invoke_props_dialog(self, width=360)
+
+    def steps(self, context: Context) -> Steps[Outcome | None]:
+        if background.is_running(self.job_name):
+            raise DebaraError("That is running already. Wait for it, or cancel it")
+        if self.wait:
+            return (yield from self.work())
+        background.begin(self.job_name, self.work())
+        return None
+
+
+class Searchable(Action):
     """Offers the enum named by `bl_property` in a search box."""
 
     def invoke(self, context: Context, event: Event) -> set[str]:
@@ -142,7 +170,7 @@ class Searchable:
         return {"RUNNING_MODAL"}
 
 
-class Confirmed:
+class Confirmed(Action):
     """Asks first, because undo cannot bring back a file."""
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
@@ -151,10 +179,12 @@ class Confirmed:
 
 class ObjectAction(Action):
     bl_options = {"UNDO"}
-    object_name: StringProperty(description="The selected objects, if empty", options={"SKIP_SAVE", "HIDDEN"})
+    object_name: Annotated[
+        str, StringProperty(description="The selected objects, if empty", options={"SKIP_SAVE", "HIDDEN"})
+    ]
 
     def targets(self, context: Context) -> list[Object]:
-        named = [context.scene.objects.get(self.object_name)]
+        named: list[Object | None] = [context.scene.objects.get(self.object_name)]
         objects = named if self.object_name else list(context.view_layer.objects.selected)
         if not (objects and all(objects)):
             raise DebaraError("Select an object first")
@@ -176,35 +206,3 @@ def named_path(text: str, what: str) -> Path:
     if not text:
         raise DebaraError(f"Name {what}")
     return Path(bpy.path.abspath(text)).absolute()
-
-
-class TaskAction(Action):
-    """From a click, a dialog and then a task. From a script, it blocks."""
-
-    bl_options = set[str]()
-    task: str
-    wait: BoolProperty(default=True, options={"SKIP_SAVE", "HIDDEN"})
-
-    def work(self) -> Progress:
-        raise NotImplementedError
-
-    def invoke(self, context: Context, event: Event) -> set[Any]:
-        if bpy.app.background:
-            return self.execute(context)
-        self.wait = False
-        return context.window_manager.invoke_props_dialog(self, width=360)
-
-    def steps(self, context: Context) -> Steps:
-        if TASKS[self.task].steps:
-            raise DebaraError("That is running already. Wait for it, or cancel it")
-        work = self.work()
-        if not self.wait:
-            TASKS[self.task].begin(work)
-            return None
-        try:
-            while True:
-                yield next(work)[0]
-        except StopIteration as end:
-            return end.value
-        finally:
-            work.close()

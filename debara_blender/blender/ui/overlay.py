@@ -1,5 +1,6 @@
 """The active room as it was read, drawn over the viewport."""
 
+from contextlib import ExitStack
 from functools import lru_cache
 
 import bpy
@@ -9,13 +10,13 @@ from gpu_extras.batch import batch_for_shader
 
 from ...geometry.boxes import Array, Boxes
 from ...geometry.plan import Plan
+from ..native.app import view_3d, viewport_size
 from ..store import stored
+from ..store.settings import room_settings, scene_settings
 
 Colour = tuple[float, float, float, float]
 OUTLINE, DOOR, WINDOW = (0.3, 0.9, 0.45, 0.9), (1.0, 0.45, 0.1, 0.9), (0.25, 0.65, 1.0, 0.9)
 PIECE, OBSTACLE, FAULT = (1.0, 1.0, 1.0, 0.6), (1.0, 0.85, 0.2, 0.8), (1.0, 0.1, 0.15, 1.0)
-
-_handles: list[object] = []
 
 
 @lru_cache(4)
@@ -23,7 +24,7 @@ def plan_lines(record: str, level: float, scale: float, at_fault: tuple[int, ...
     """The ends of the lines to draw in each colour, in scene units."""
     room = stored.stored_plan(record)
     plan = Plan(room)
-    pieces, unknown = (plan.boxes_of(room.pieces), np.array([p.category == "obstacle" for p in room.pieces], bool))
+    pieces, unknown = (plan.boxes_of(room.pieces), np.array([p.kind.is_unknown for p in room.pieces], bool))
 
     def lines(boxes: Boxes, path: list[complex]) -> Array:
         """A path through each box, whose corners are at plus or minus 1 and 1j."""
@@ -51,31 +52,24 @@ def plan_lines(record: str, level: float, scale: float, at_fault: tuple[int, ...
 
 def _draw() -> None:
     context = bpy.context
-    room = stored.active_room(context.scene)
-    space = context.space_data
-    if not (
-        room
-        and room.debara.plan
-        and context.scene.debara.show_plan
-        and space.overlay.show_overlays
-        and space.show_region_ui
-    ):
+    room, view = stored.active_room(context.scene), view_3d(context)
+    if not (room and scene_settings(context.scene).show_plan and view.overlay.show_overlays and view.show_region_ui):
         return
-    at_fault = tuple(finding.piece for finding in room.debara.findings if room.debara.checking)
+    settings = room_settings(room)
+    if not settings.plan:
+        return
+    at_fault = tuple(finding.piece for finding in settings.findings if settings.checking)
     shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+    shader.uniform_float("viewportSize", viewport_size())
     shader.uniform_float("lineWidth", 2.0 * context.preferences.system.ui_scale)
     gpu.state.blend_set("ALPHA")
-    for colour, ends in plan_lines(room.debara.plan, room.debara.level, room.debara.read_scale, at_fault).items():
+    for colour, ends in plan_lines(settings.plan, settings.level, settings.read_scale, at_fault).items():
         if len(ends):
             shader.uniform_float("color", colour)
             batch_for_shader(shader, "LINES", {"pos": ends.tolist()}).draw(shader)
     gpu.state.blend_set("NONE")
 
 
-def start() -> None:
-    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
-
-
-def stop() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
+def start(at_stop: ExitStack) -> None:
+    handle = bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW")
+    at_stop.callback(bpy.types.SpaceView3D.draw_handler_remove, handle, "WINDOW")

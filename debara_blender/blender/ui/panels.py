@@ -1,24 +1,35 @@
 """The DeBaRA tab. Drawing reads only what the last reading stored."""
 
-from typing import Any
+from contextlib import ExitStack
+from typing import Any, Literal
 
+import bpy
 from bpy.types import Collection, Context, Menu, Panel, UILayout, UIList
 
-from ...catalogue.categories import CATALOGUE
+from ...catalogue.categories import CATALOGUE, OBSTACLE
 from ...errors import DebaraError
 from ...survey.shapes import Role
 from ..assets import examples, library, presets, styles
 from ..commands import variations
-from ..jobs.background import TASKS
+from ..jobs import background
 from ..jobs.client import worker
 from ..jobs.reports import counted
+from ..native.app import register_classes
 from ..scene.pieces import stand_ins
 from ..scene.readings import lacks_a_door
 from ..store import stored
-from ..store.properties import DISPLAY_ITEMS
+from ..store.settings import (
+    DISPLAY_ITEMS,
+    ListEntry,
+    RoomSettings,
+    Seen,
+    object_settings,
+    room_settings,
+    scene_settings,
+)
 from . import live
 from .preferences import language_settings
-from .widgets import paragraph, task_status, torch_offer
+from .widgets import job_status, paragraph, torch_offer
 
 
 def _label(category: str) -> str:
@@ -27,9 +38,9 @@ def _label(category: str) -> str:
 
 class DEBARA_UL_entries(UIList):
     def draw_item(
-        self, context: Context, layout: UILayout, room: Any, entry: Any, icon: int, data: Any, prop: str
+        self, context: Context, layout: UILayout, room: RoomSettings, entry: ListEntry, icon: int, data: Any, prop: str
     ) -> None:
-        there = stored.already_there(room.id_data)[entry.category]
+        there = stored.already_there(room)[entry.category]
         row = layout.split(factor=0.5)
         row.label(text=_label(entry.category), icon="NONE" if entry.category in CATALOGUE else "ERROR")
         row = row.row()
@@ -39,9 +50,9 @@ class DEBARA_UL_entries(UIList):
 
 class DEBARA_UL_seen(UIList):
     def draw_item(
-        self, context: Context, layout: UILayout, room: Any, seen: Any, icon: int, data: Any, prop: str
+        self, context: Context, layout: UILayout, room: RoomSettings, seen: Seen, icon: int, data: Any, prop: str
     ) -> None:
-        unknown = seen.category == "obstacle"
+        unknown = seen.category == OBSTACLE.name
         row = layout.row(align=True)
         name = row.operator(
             "debara.select", text=seen.object_name, icon="QUESTION" if unknown else "NONE", emboss=False
@@ -71,7 +82,7 @@ class DEBARA_PT_main(_Tab, Panel):
     def draw(self, context: Context) -> None:
         live.warm_up()
         layout, room = self.layout, stored.active_room(context.scene)
-        if "error" in worker.facts or TASKS["INSTALL"].text:
+        if "error" in worker.facts or background.INSTALL in background.jobs:
             torch_offer(layout, context)
         row = layout.row(align=True)
         row.operator("debara.read_room", icon="EYEDROPPER")
@@ -90,20 +101,20 @@ class DEBARA_PT_main(_Tab, Panel):
         if room and (count := variations.count(room)):
             row = layout.row(align=True)
             row.operator("debara.variation", text="", icon="TRIA_LEFT").step = -1
-            text = f"Layout {room.debara.shown} of {count - 1}" if room.debara.shown else "Original"
-            row.operator("debara.variation", text=text).index = int(not room.debara.shown)
+            text = f"Layout {room_settings(room).shown} of {count - 1}" if room_settings(room).shown else "Original"
+            row.operator("debara.variation", text=text).index = int(not room_settings(room).shown)
             row.operator("debara.variation", text="", icon="TRIA_RIGHT").step = 1
 
 
 def _draw_room(layout: UILayout, context: Context, room: Collection) -> None:
-    settings = room.debara
+    settings = room_settings(room)
     column = layout.column(align=True)
     row = column.row(align=True)
-    row.prop(context.scene.debara, "room", text="")
-    row.prop(context.scene.debara, "show_plan", text="", icon="OVERLAY")
+    row.prop(scene_settings(context.scene), "room", text="")
+    row.prop(scene_settings(context.scene), "show_plan", text="", icon="OVERLAY")
     column.prop(settings, "room_type", text="")
     if (known := styles.available()) or settings.style:
-        icon = "BRUSH_DATA" if settings.style in ("", *known) else "ERROR"
+        icon: Literal["BRUSH_DATA", "ERROR"] = "BRUSH_DATA" if settings.style in ("", *known) else "ERROR"
         column.menu("DEBARA_MT_styles", text=f"Style: {settings.style or styles.STANDARD}", icon=icon, translate=False)
     if settings.plan:
         plan = stored.stored_plan(settings.plan)
@@ -120,15 +131,15 @@ def _draw_room(layout: UILayout, context: Context, room: Collection) -> None:
         row = layout.box().row()
         row.label(text="No door found", icon="ERROR")
         row.operator("debara.add_marker", text="Add Door").role = Role.DOOR.name
-    if unknown := stored.already_there(room)["obstacle"]:
+    if unknown := stored.already_there(settings)[OBSTACLE.name]:
         layout.label(text=f"{counted(unknown, 'obstacle')}: see Objects below", icon="QUESTION")
 
 
 def _draw_list(layout: UILayout, room: Collection) -> None:
-    settings = room.debara
+    settings = room_settings(room)
     row = layout.row()
     row.label(text="Suggested list" if settings.suggested or not settings.entries else "Your list")
-    if any(seen.category != "obstacle" for seen in settings.seen):
+    if any(seen.category != OBSTACLE.name for seen in settings.seen):
         row.label(text="yours / to add")
     row = layout.row()
     row.template_list("DEBARA_UL_entries", "", settings, "entries", settings, "entry_index", rows=5)
@@ -181,9 +192,11 @@ class DEBARA_PT_rooms(_Section, Panel):
         column = self.layout.column(align=True)
         for room in stored.rooms_of(context.scene):
             row = column.row(align=True)
-            text = f"{room.name}, {room.debara.area:.1f} m²"
-            row.operator("debara.activate_room", text=text, depress=room == context.scene.debara.room).name = room.name
-            row.prop(room.debara, "room_type", text="")
+            text = f"{room.name}, {room_settings(room).area:.1f} m²"
+            row.operator(
+                "debara.activate_room", text=text, depress=room == scene_settings(context.scene).room
+            ).name = room.name
+            row.prop(room_settings(room), "room_type", text="")
         self.layout.operator("debara.furnish_all", icon="HOME")
 
 
@@ -191,7 +204,11 @@ class DEBARA_PT_furniture(_Section, Panel):
     bl_label = "Furniture"
 
     def draw(self, context: Context) -> None:
-        layout, scene, settings = self.layout, context.scene.debara, context.scene.debara.room.debara
+        layout, scene, settings = (
+            self.layout,
+            scene_settings(context.scene),
+            room_settings(scene_settings(context.scene).room),
+        )
         row = layout.row(align=True)
         for name, label, *_ in DISPLAY_ITEMS:
             row.operator("debara.display", text=label, depress=settings.display == name).display = name
@@ -233,24 +250,24 @@ class DEBARA_PT_selection(_Section, Panel):
         for (name, state), label in zip(locked.items(), ("Position", "Rotation", "Size"), strict=True):
             row.operator("debara.lock", text=label, depress=state).what = name
         if obj:
-            layout.prop(obj.debara, "hint")
+            layout.prop(object_settings(obj), "hint")
 
 
 class DEBARA_PT_brief(_Section, Panel):
     bl_label = "List in Words and Sizes"
 
     def draw(self, context: Context) -> None:
-        layout, settings = self.layout, context.scene.debara.room.debara
+        layout, settings = self.layout, room_settings(scene_settings(context.scene).room)
         column = layout.column(align=True)
         column.prop(settings, "brief", text="", placeholder="double bed, 2 nightstands, desk")
         column.operator("debara.read_brief", icon="TEXT")
-        if language_settings(context):
+        if language_settings():
             column.operator("debara.ask_language_model", icon="URL")
         if settings.unknown_words:
             paragraph(layout, context, f"Not understood: {settings.unknown_words}")
-        for rank, entry in enumerate(settings.scored_lists):
+        for rank, scored in enumerate(settings.scored_lists):
             paragraph(
-                layout.box(), context, f"{'Chosen, score' if rank == 0 else 'Score'} {entry.score:.2f}: {entry.name}"
+                layout.box(), context, f"{'Chosen, score' if rank == 0 else 'Score'} {scored.score:.2f}: {scored.name}"
             )
         if 0 <= settings.entry_index < len(settings.entries):
             entry = settings.entries[settings.entry_index]
@@ -263,7 +280,7 @@ class DEBARA_PT_check(_Section, Panel):
     bl_label = "Check"
 
     def draw(self, context: Context) -> None:
-        layout, settings = self.layout, context.scene.debara.room.debara
+        layout, settings = self.layout, room_settings(scene_settings(context.scene).room)
         row = layout.row(align=True)
         row.operator("debara.check_room", icon="CHECKMARK")
         if not settings.checking:
@@ -281,7 +298,7 @@ class DEBARA_PT_objects(_Section, Panel):
     bl_label = "Objects in the Room"
 
     def draw(self, context: Context) -> None:
-        settings = context.scene.debara.room.debara
+        settings = room_settings(scene_settings(context.scene).room)
         if settings.seen:
             self.layout.template_list("DEBARA_UL_seen", "", settings, "seen", settings, "seen_index", rows=4)
         row = self.layout.row(align=True)
@@ -293,7 +310,7 @@ class DEBARA_PT_plan(_Section, Panel):
     bl_label = "Plan"
 
     def draw(self, context: Context) -> None:
-        layout, settings = self.layout, context.scene.debara.room.debara
+        layout, settings = self.layout, room_settings(scene_settings(context.scene).room)
         layout.label(text="Add at the 3D cursor")
         row = layout.row(align=True)
         for role in (Role.DOOR, Role.WINDOW, Role.KEEP_CLEAR):
@@ -321,7 +338,7 @@ class DEBARA_PT_style(_Tab, Panel):
         row.operator("debara.add_to_set", text="This Room", icon="ADD")
         row.operator("debara.add_to_set", text="All Rooms", icon="ADD").all_rooms = True
         column.operator("debara.add_folder_to_set", text="Folder of .blend Files…", icon="FILE_FOLDER")
-        if not task_status(layout, context, "LEARN"):
+        if not job_status(layout, context, background.LEARN):
             row = layout.row()
             row.enabled = count > 0
             row.operator("debara.learn_style", text="Learn My Style…", icon="BRUSH_DATA")
@@ -334,7 +351,7 @@ class DEBARA_PT_style(_Tab, Panel):
         layout.operator("debara.import_style", text="Import Style…", icon="IMPORT")
 
 
-CLASSES = (
+_CLASSES = (
     DEBARA_UL_entries,
     DEBARA_UL_seen,
     DEBARA_MT_presets,
@@ -349,3 +366,13 @@ CLASSES = (
     DEBARA_PT_plan,
     DEBARA_PT_style,
 )
+
+
+def _import_menu(menu: Menu, _: Context) -> None:
+    menu.layout.operator("debara.import_room", text="DeBaRA Room (.json)")
+
+
+def start(at_stop: ExitStack) -> None:
+    register_classes(_CLASSES, at_stop)
+    bpy.types.TOPBAR_MT_file_import.append(_import_menu)
+    at_stop.callback(bpy.types.TOPBAR_MT_file_import.remove, _import_menu)

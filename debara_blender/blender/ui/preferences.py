@@ -1,38 +1,51 @@
 """The add-on's preferences. They are saved with the user's settings, never in a .blend file."""
 
+from typing import Annotated
+
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import AddonPreferences, Context
 
 from ..folders import EXTENSION, torch_paths
 from ..jobs.client import worker
+from ..native.app import addon_preferences
+from ..native.properties import Declaring
 from . import live, widgets
 
 
-class Preferences(AddonPreferences):
+class Preferences(Declaring, AddonPreferences):
     bl_idname = EXTENSION
 
-    device: EnumProperty(
-        name="Device",
-        description="Where layouts are computed and styles are learned. The CPU takes over from a GPU that fails",
-        items=(
-            (
-                "AUTO",
-                "Automatic",
-                "An NVIDIA GPU if PyTorch can use it. A Mac lays out on its CPU and learns on its GPU",
+    device: Annotated[
+        str,
+        EnumProperty(
+            name="Device",
+            description="Where layouts are computed and styles are learned. The CPU takes over from a GPU that fails",
+            items=(
+                (
+                    "AUTO",
+                    "Automatic",
+                    "An NVIDIA GPU if PyTorch can use it. A Mac lays out on its CPU and learns on its GPU",
+                ),
+                ("CPU", "CPU", "Leave the GPU to Blender"),
+                ("GPU", "GPU", "An NVIDIA GPU, or a Mac's"),
             ),
-            ("CPU", "CPU", "Leave the GPU to Blender"),
-            ("GPU", "GPU", "An NVIDIA GPU, or a Mac's"),
+            update=lambda preferences, context: worker.reset(),
         ),
-        update=lambda preferences, context: worker.reset(),
-    )
-    use_language_model: BoolProperty(
-        name="Use a Language Model",
-        description="Send the brief, the room's type and its area to this server, which proposes furniture lists",
-    )
-    url: StringProperty(name="Server", description="Any OpenAI-compatible address", default="http://localhost:11434/v1")
-    model: StringProperty(name="Model")
-    key: StringProperty(name="Key", description="Only if the server asks for one", subtype="PASSWORD")
-    patience: IntProperty(name="Wait (seconds)", default=120, min=1, max=900)
+    ]
+    use_language_model: Annotated[
+        bool,
+        BoolProperty(
+            name="Use a Language Model",
+            description="Send the brief, the room's type and its area to this server, which proposes furniture lists",
+        ),
+    ]
+    url: Annotated[
+        str,
+        StringProperty(name="Server", description="Any OpenAI-compatible address", default="http://localhost:11434/v1"),
+    ]
+    model: Annotated[str, StringProperty(name="Model")]
+    key: Annotated[str, StringProperty(name="Key", description="Only if the server asks for one", subtype="PASSWORD")]
+    patience: Annotated[int, IntProperty(name="Wait (seconds)", default=120, min=1, max=900)]
 
     def draw(self, context: Context) -> None:
         live.warm_up()
@@ -55,6 +68,6 @@ class Preferences(AddonPreferences):
             column.prop(self, name)
 
 
-def language_settings(context: Context) -> Preferences | None:
-    addon = context.preferences.addons.get(Preferences.bl_idname)
-    return addon.preferences if addon and addon.preferences.use_language_model else None
+def language_settings() -> Preferences | None:
+    preferences: Preferences | None = addon_preferences(EXTENSION)
+    return preferences if preferences and preferences.use_language_model else None

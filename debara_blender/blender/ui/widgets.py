@@ -4,8 +4,7 @@ import textwrap
 
 from bpy.types import Context, UILayout
 
-from ..jobs import torch_install
-from ..jobs.background import TASKS
+from ..jobs import background, torch_install
 from ..jobs.client import worker
 
 
@@ -18,22 +17,23 @@ def paragraph(layout: UILayout, context: Context, text: str, margin: int = 0) ->
         column.label(text=line, translate=False)
 
 
-def task_status(layout: UILayout, context: Context, name: str) -> bool:
-    """A task's progress or its result. Returns whether it is running."""
-    task = TASKS[name]
-    if task.text:
-        row = layout.row(align=True) if task.steps else layout.box().row()
-        if task.steps:
-            row.progress(text=f"{task.share:.0%}  {task.text}", factor=task.share)
-        else:
-            row.alert = task.failed
-            paragraph(row, context, task.text, margin=6)
-        row.operator("debara.cancel_task", text="", icon="X", emboss=bool(task.steps)).task = name
-    return bool(task.steps)
+def job_status(layout: UILayout, context: Context, name: str) -> bool:
+    """A background job's progress or its result. Returns whether it is running."""
+    if not (job := background.jobs.get(name)):
+        return False
+    if job.running:
+        row = layout.row(align=True)
+        row.progress(text=f"{job.progress.share:.0%}  {job.progress.text}", factor=job.progress.share)
+    else:
+        row = layout.box().row()
+        row.alert = name in background.failures
+        paragraph(row, context, background.failures.get(name, str(job.outcome)), margin=6)
+    row.operator("debara.cancel_task", text="", icon="X", emboss=job.running).task = name
+    return job.running
 
 
 def torch_offer(layout: UILayout, context: Context) -> None:
-    if task_status(layout, context, "INSTALL"):
+    if job_status(layout, context, background.INSTALL):
         return
     if "error" in worker.facts:
         paragraph(layout, context, worker.facts["error"])

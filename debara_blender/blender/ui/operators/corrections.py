@@ -1,6 +1,7 @@
 """Correcting how the scene was read."""
 
 import cmath
+from typing import Annotated
 
 import numpy as np
 from bpy.props import EnumProperty, FloatProperty
@@ -17,7 +18,7 @@ from ...commands import exchange
 from ...jobs.reports import Outcome
 from ...scene import rooms
 from ...store import journal, stored
-from ...store.properties import FURNITURE_ITEMS
+from ...store.settings import FURNITURE_ITEMS, object_settings, room_settings
 from ..actions import Action, ObjectAction, Searchable, select_only
 
 _ROLE_HELP = {
@@ -43,34 +44,37 @@ class DEBARA_OT_set_scale(Action, Operator):
     """Say how long a unit really is in this room. The meshes stay as they are"""
 
     bl_idname, bl_label = "debara.set_scale", "Set Scale"
-    scale: FloatProperty(
-        name="Metres per Unit",
-        description="At zero, the scale that was noticed",
-        min=0,
-        precision=4,
-        options={"SKIP_SAVE"},
-    )
+    scale: Annotated[
+        float,
+        FloatProperty(
+            name="Metres per Unit",
+            description="At zero, the scale that was noticed",
+            min=0,
+            precision=4,
+            options={"SKIP_SAVE"},
+        ),
+    ]
 
     def run(self, context: Context) -> Outcome:
         room = rooms.current(context).collection
-        noticed = room.debara.read_scale
-        room.debara.scale = self.scale = self.scale or noticed
+        noticed = room_settings(room).read_scale
+        room_settings(room).scale = self.scale = self.scale or noticed
         rooms.refresh(context, room)
         for other in stored.rooms_of(context.scene):
-            if other.debara.scale_in_doubt and other.debara.read_scale == noticed == self.scale:
-                other.debara.scale, other.debara.scale_in_doubt = noticed, False
-        return Outcome(f"'{room.name}' is {room.debara.area:.1f} m²")
+            if room_settings(other).scale_in_doubt and room_settings(other).read_scale == noticed == self.scale:
+                room_settings(other).scale, room_settings(other).scale_in_doubt = noticed, False
+        return Outcome(f"'{room.name}' is {room_settings(room).area:.1f} m²")
 
 
 class DEBARA_OT_mark(Searchable, ObjectAction, Operator):
     """Say what an object is. This is remembered with it"""
 
     bl_idname, bl_label, bl_property = "debara.mark", "Mark As", "mark"
-    mark: EnumProperty(name="Mark", items=_MARKS, options={"SKIP_SAVE"})
+    mark: Annotated[str, EnumProperty(name="Mark", items=_MARKS, options={"SKIP_SAVE"})]
 
     def run(self, context: Context) -> None:
         for obj in self.targets(context):
-            obj.debara.mark = "" if self.mark == "AUTO" else self.mark
+            object_settings(obj).mark = "" if self.mark == "AUTO" else self.mark
         rooms.refresh_quietly(context)
 
 
@@ -88,7 +92,7 @@ class DEBARA_OT_turn_front(ObjectAction, Operator):
             raise DebaraError("Select a recognised piece of furniture in the active room")
         for found in pieces:
             journal.touch(obj := live.object_of(found))
-            marks = obj.debara
+            marks = object_settings(obj)
             marks.turn, marks.has_turn = (cmath.phase(1j * complex(found.box.axis) / found.item.root.heading), True)
         rooms.refresh_quietly(context)
 
@@ -99,18 +103,21 @@ class DEBARA_OT_select(ObjectAction, Operator):
     bl_idname, bl_label = "debara.select", "Select"
 
     def run(self, context: Context) -> None:
-        if target := context.view_layer.objects.get(self.object_name):
-            select_only(context, target)
+        if self.object_name in context.view_layer.objects:
+            select_only(context, context.view_layer.objects[self.object_name])
 
 
 class DEBARA_OT_add_marker(Action, Operator):
     """Add a marker at the 3D cursor, to move and resize as you like. An opening goes on the nearest wall"""
 
     bl_idname, bl_label = "debara.add_marker", "Add Marker"
-    role: EnumProperty(
-        name="Kind", items=[(r.name, r.value, _ROLE_HELP[r]) for r in (Role.DOOR, Role.WINDOW, Role.KEEP_CLEAR)]
-    )
-    width: FloatProperty(name="Width", description="In metres", default=0.9, min=0.4, max=20)
+    role: Annotated[
+        str,
+        EnumProperty(
+            name="Kind", items=[(r.name, r.value, _ROLE_HELP[r]) for r in (Role.DOOR, Role.WINDOW, Role.KEEP_CLEAR)]
+        ),
+    ]
+    width: Annotated[float, FloatProperty(name="Width", description="In metres", default=0.9, min=0.4, max=20)]
 
     def run(self, context: Context) -> None:
         live, role = rooms.current(context), Role[self.role]

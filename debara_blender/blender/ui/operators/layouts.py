@@ -1,6 +1,7 @@
 """Laying rooms out, stepping through variations, and checking the result."""
 
 from contextlib import suppress
+from typing import Annotated
 
 from bpy.props import EnumProperty, FloatProperty, IntProperty
 from bpy.types import Context, Operator
@@ -8,28 +9,28 @@ from bpy.types import Context, Operator
 from ....errors import DebaraError
 from ...commands import flats, furnish, rearrange, variations
 from ...jobs.client import worker
+from ...jobs.job import Steps
 from ...jobs.reports import Outcome, counted
-from ...jobs.runs import Steps
 from ...scene import rooms
 from ...scene.readings import LiveRoom
 from ...store import stored
-from ...store.properties import ROOM_TYPE_ITEMS
-from ..actions import Action, LayoutJob, ObjectAction
+from ...store.settings import ROOM_TYPE_ITEMS, room_settings
+from ..actions import Action, LayoutAction, ObjectAction
 
 
-class DEBARA_OT_generate(LayoutJob, Operator):
+class DEBARA_OT_generate(LayoutAction, Operator):
     """Furnish the room. Pieces that you have moved, edited or locked stay; the other generated ones are replaced"""
 
     bl_idname, bl_label = "debara.generate", "Generate"
-    room_type: EnumProperty(name="Type", items=ROOM_TYPE_ITEMS, options={"SKIP_SAVE"})
+    room_type: Annotated[str, EnumProperty(name="Type", items=ROOM_TYPE_ITEMS, options={"SKIP_SAVE"})]
 
     def lay_out(self, context: Context, live: LiveRoom) -> Outcome:
         if not self.properties.is_property_set("room_type"):
-            self.room_type = live.collection.debara.room_type
+            self.room_type = room_settings(live.collection).room_type
         return furnish.generate(context, live, furnish.propose(context, live, self.seed, self.room_type))
 
 
-class DEBARA_OT_complete(LayoutJob, Operator):
+class DEBARA_OT_complete(LayoutAction, Operator):
     """Keep all that is there, and add what the list lacks or else what suits the room"""
 
     bl_idname, bl_label = "debara.complete", "Complete"
@@ -38,25 +39,28 @@ class DEBARA_OT_complete(LayoutJob, Operator):
         return furnish.complete(context, live, self.seed)
 
 
-class DEBARA_OT_rearrange(LayoutJob, Operator):
+class DEBARA_OT_rearrange(LayoutAction, Operator):
     """Move the selected furniture, with its children and the small things that rest on it"""
 
     bl_idname, bl_label = "debara.rearrange", "Rearrange"
-    strength: FloatProperty(
-        name="Strength",
-        description="0.2 tidies, 1 starts afresh",
-        default=1,
-        min=0,
-        max=1,
-        subtype="FACTOR",
-        options={"SKIP_SAVE"},
-    )
+    strength: Annotated[
+        float,
+        FloatProperty(
+            name="Strength",
+            description="0.2 tidies, 1 starts afresh",
+            default=1,
+            min=0,
+            max=1,
+            subtype="FACTOR",
+            options={"SKIP_SAVE"},
+        ),
+    ]
 
     @classmethod
-    def description(cls, context: Context, properties: Operator) -> str:
+    def description(cls, context: Context, properties: "DEBARA_OT_rearrange") -> str:
         return "Straighten the selected furniture, moving it as little as it takes" if properties.strength < 0.5 else ""
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[Outcome | None]:
         if not context.view_layer.objects.selected:
             raise DebaraError(rearrange.NOTHING_SELECTED)
         return (yield from super().steps(context))
@@ -65,7 +69,7 @@ class DEBARA_OT_rearrange(LayoutJob, Operator):
         return rearrange.rearrange(context, live, round(self.strength, 6), self.seed)
 
 
-class DEBARA_OT_follow(LayoutJob, Operator):
+class DEBARA_OT_follow(LayoutAction, Operator):
     """Keep the selected pieces where they are, and lay out the room's other furniture around them"""
 
     bl_idname, bl_label = "debara.follow", "Let the Rest Follow"
@@ -74,12 +78,12 @@ class DEBARA_OT_follow(LayoutJob, Operator):
         return rearrange.follow(context, live, self.seed)
 
 
-class DEBARA_OT_furnish_all(LayoutJob, Operator):
+class DEBARA_OT_furnish_all(LayoutAction, Operator):
     """Generate in every room, each from its own list or type"""
 
     bl_idname, bl_label, bl_options = "debara.furnish_all", "Furnish All Rooms", {"UNDO"}
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[Outcome | None]:
         yield from worker.starting()
         return (yield from flats.furnish_all(context, self.seed))
 
@@ -88,8 +92,10 @@ class DEBARA_OT_variation(Action, Operator):
     """Show another layout from the last click, or the Original. What you have changed by hand stays"""
 
     bl_idname, bl_label, bl_options = "debara.variation", "Show Variation", {"UNDO"}
-    step: IntProperty(description="How many layouts on", default=1, options={"SKIP_SAVE"})
-    index: IntProperty(description="Which layout, instead of a step; 0 is the Original", min=0, options={"SKIP_SAVE"})
+    step: Annotated[int, IntProperty(description="How many layouts on", default=1, options={"SKIP_SAVE"})]
+    index: Annotated[
+        int, IntProperty(description="Which layout, instead of a step; 0 is the Original", min=0, options={"SKIP_SAVE"})
+    ]
 
     def run(self, context: Context) -> Outcome | None:
         room = stored.active_room(context.scene)
@@ -97,7 +103,7 @@ class DEBARA_OT_variation(Action, Operator):
             raise DebaraError("There are no variations yet. Click Generate, Complete or Rearrange first")
         stored.require_in_sight(room)
         live, count = rooms.refresh(context, room), variations.count(room)
-        first = self.index if self.properties.is_property_set("index") else room.debara.shown + self.step
+        first = self.index if self.properties.is_property_set("index") else room_settings(room).shown + self.step
         onwards = -1 if self.step < 0 else 1
         for skipped in range(count):
             with suppress(variations.NoLongerFits):
@@ -110,14 +116,17 @@ class DEBARA_OT_lock(ObjectAction, Operator):
     """Lock or free this for the selected objects. These are Blender's own transform locks"""
 
     bl_idname, bl_label = "debara.lock", "Lock"
-    what: EnumProperty(
-        items=[
-            ("ALL", "Piece", "It stays as it is"),
-            ("location", "Position", "It may only turn"),
-            ("rotation", "Rotation", "It may move, facing the same way"),
-            ("scale", "Size", "Generate keeps it; Rearrange may move it"),
-        ]
-    )
+    what: Annotated[
+        str,
+        EnumProperty(
+            items=[
+                ("ALL", "Piece", "It stays as it is"),
+                ("location", "Position", "It may only turn"),
+                ("rotation", "Rotation", "It may move, facing the same way"),
+                ("scale", "Size", "Generate keeps it; Rearrange may move it"),
+            ]
+        ),
+    ]
 
     def run(self, context: Context) -> None:
         objects = self.targets(context)
@@ -136,9 +145,9 @@ class DEBARA_OT_check_room(Action, Operator):
 
     def run(self, context: Context) -> Outcome:
         room = rooms.current(context).collection
-        room.debara.checking = True
+        room_settings(room).checking = True
         rooms.refresh(context, room)
-        return Outcome(f"Found {counted(len(room.debara.findings), 'fault')}")
+        return Outcome(f"Found {counted(len(room_settings(room).findings), 'fault')}")
 
 
 CLASSES = (

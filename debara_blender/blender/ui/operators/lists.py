@@ -2,8 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Generator
-from typing import Any
+from typing import Annotated, Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
@@ -16,23 +15,25 @@ from ....layout.words import parse_brief
 from ...assets import presets
 from ...commands import furnish
 from ...jobs.client import worker
+from ...jobs.job import Progress, Steps
 from ...jobs.processes import Child
 from ...jobs.reports import Outcome, counted
-from ...jobs.runs import Steps
 from ...native.app import require_online
 from ...scene import rooms
 from ...store import stored
-from ...store.properties import FURNITURE_ITEMS
-from ..actions import Action, Confirmed, LayoutJob, Searchable
+from ...store.settings import FURNITURE_ITEMS, room_settings, scene_settings
+from ..actions import Action, Confirmed, LayoutAction, Searchable
 from ..preferences import language_settings
 
 
-class DEBARA_OT_add_piece(Searchable, Action, Operator):
+class DEBARA_OT_add_piece(Searchable, Operator):
     """Add a kind of furniture to the room's list"""
 
     bl_idname, bl_label, bl_options, bl_property = "debara.add_piece", "Add Piece", {"UNDO"}, "choice"
-    choice: EnumProperty(name="Piece", items=FURNITURE_ITEMS, options={"SKIP_SAVE"})
-    category: StringProperty(description="Any name or synonym, for scripts", options={"SKIP_SAVE", "HIDDEN"})
+    choice: Annotated[str, EnumProperty(name="Piece", items=FURNITURE_ITEMS, options={"SKIP_SAVE"})]
+    category: Annotated[
+        str, StringProperty(description="Any name or synonym, for scripts", options={"SKIP_SAVE", "HIDDEN"})
+    ]
 
     def run(self, context: Context) -> None:
         kind = find_category(self.category or self.choice)
@@ -56,11 +57,11 @@ class DEBARA_OT_remove_piece(Action, Operator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        room = context.scene.debara.room
-        return bool(room) and 0 <= room.debara.entry_index < len(room.debara.entries)
+        room = scene_settings(context.scene).room
+        return bool(room) and 0 <= room_settings(room).entry_index < len(room_settings(room).entries)
 
     def run(self, context: Context) -> None:
-        settings = rooms.usable(context.scene.debara.room)
+        settings = rooms.usable(scene_settings(context.scene).room)
         settings.entries.remove(settings.entry_index)
         settings.entry_index, settings.suggested = max(0, settings.entry_index - 1), False
 
@@ -72,10 +73,10 @@ class DEBARA_OT_clear_list(Action, Operator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return bool(context.scene.debara.room and context.scene.debara.room.debara.entries)
+        return bool(scene_settings(context.scene).room and room_settings(scene_settings(context.scene).room).entries)
 
     def run(self, context: Context) -> None:
-        settings = rooms.usable(context.scene.debara.room)
+        settings = rooms.usable(scene_settings(context.scene).room)
         settings.entries.clear()
         settings.suggested = True
 
@@ -84,8 +85,8 @@ class DEBARA_OT_save_preset(Action, Operator):
     """Save the list under a name, for other rooms and files"""
 
     bl_idname, bl_label, bl_options = "debara.save_preset", "Save List as Preset", set[str]()
-    name: StringProperty(name="Name", options={"SKIP_SAVE"})
-    overwrite: BoolProperty(name="Replace One of That Name", options={"SKIP_SAVE"})
+    name: Annotated[str, StringProperty(name="Name", options={"SKIP_SAVE"})]
+    overwrite: Annotated[bool, BoolProperty(name="Replace One of That Name", options={"SKIP_SAVE"})]
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
         return self.execute(context) if bpy.app.background else context.window_manager.invoke_props_dialog(self)
@@ -107,7 +108,7 @@ class DEBARA_OT_use_preset(Action, Operator):
     """Replace the list with this saved one"""
 
     bl_idname, bl_label, bl_options = "debara.use_preset", "Use Preset", {"UNDO"}
-    name: StringProperty()
+    name: Annotated[str, StringProperty()]
 
     def run(self, context: Context) -> None:
         if (records := presets.load().get(self.name)) is None:
@@ -121,11 +122,11 @@ class DEBARA_OT_use_preset(Action, Operator):
                 entry.size, entry.fixed_size = record["size"], True
 
 
-class DEBARA_OT_delete_preset(Confirmed, Action, Operator):
+class DEBARA_OT_delete_preset(Confirmed, Operator):
     """Delete this saved list"""
 
     bl_idname, bl_label, bl_options = "debara.delete_preset", "Delete Preset", set[str]()
-    name: StringProperty()
+    name: Annotated[str, StringProperty()]
 
     def run(self, context: Context) -> None:
         presets.save({name: records for name, records in presets.load().items() if name != self.name})
@@ -135,44 +136,44 @@ class DEBARA_OT_read_brief(Action, Operator):
     """Fill the list from words such as 'double bed, 2 nightstands and a desk'. This works offline"""
 
     bl_idname, bl_label, bl_options = "debara.read_brief", "Fill the List", {"UNDO"}
-    text: StringProperty(description="By default, the room's brief", options={"SKIP_SAVE"})
+    text: Annotated[str, StringProperty(description="By default, the room's brief", options={"SKIP_SAVE"})]
 
     def run(self, context: Context) -> Outcome:
-        room = rooms.settings_of_current(context).id_data
-        counts, unknown = parse_brief(text := self.text or room.debara.brief)
+        settings = rooms.settings_of_current(context)
+        counts, unknown = parse_brief(text := self.text or settings.brief)
         if not counts:
             example = "Try: double bed, 2 nightstands and a desk"
             raise DebaraError(
                 f"No furniture is named in that{' (' + ', '.join(unknown) + ')' if unknown else ''}. {example}"
             )
-        room.debara.brief, room.debara.unknown_words = text, ", ".join(unknown)
-        furnish.write_list(room, map(Piece, counts.elements()), suggested=False)
+        settings.brief, settings.unknown_words = text, ", ".join(unknown)
+        furnish.write_list(settings, map(Piece, counts.elements()), suggested=False)
         return Outcome(
             f"Listed {counted(counts.total(), 'piece')}", (f"Not understood: {', '.join(unknown)}.",) * bool(unknown)
         )
 
 
-class DEBARA_OT_ask_language_model(LayoutJob, Operator):
+class DEBARA_OT_ask_language_model(LayoutAction, Operator):
     """Have the language model propose lists for the brief, and furnish the room from the one that scores best"""
 
     bl_idname, bl_label, bl_options = "debara.ask_language_model", "Propose and Furnish", {"UNDO"}
-    text: StringProperty(description="By default, the room's brief", options={"SKIP_SAVE"})
+    text: Annotated[str, StringProperty(description="By default, the room's brief", options={"SKIP_SAVE"})]
 
-    def steps(self, context: Context) -> Steps:
-        if not (server := language_settings(context)):
+    def steps(self, context: Context) -> Steps[Outcome | None]:
+        if not (server := language_settings()):
             raise DebaraError("Turn on Use a Language Model in DeBaRA's preferences first")
         require_online()
         live = rooms.current(context)
         live.require_scale()
         stored.require_in_sight(live.collection)
-        name, settings = live.collection.name, live.collection.debara
+        name, settings = live.collection.name, room_settings(live.collection)
         about = f"A {settings.room_type.lower().replace('_', ' ')} of {settings.area:.0f} square metres"
         request = {"url": server.url, "model": server.model, "key": server.key.strip(), "room": about}
         lists = yield from _ask(request | {"description": self.text or settings.brief, "seconds": server.patience})
         yield from worker.starting()
         live = rooms.refresh(context, stored.room_named(context.scene, name))
         proposal = furnish.propose(context, live, self.seed, lists=lists)
-        outcome, settings = furnish.generate(context, live, proposal), live.collection.debara
+        outcome, settings = furnish.generate(context, live, proposal), room_settings(live.collection)
         settings.suggested = False
         settings.scored_lists.clear()
         for score, names in sorted(zip(proposal.list_scores, lists, strict=False)):
@@ -182,7 +183,7 @@ class DEBARA_OT_ask_language_model(LayoutJob, Operator):
         return outcome
 
 
-def _ask(request: dict[str, Any]) -> Generator[str, None, list[list[str]]]:
+def _ask(request: dict[str, Any]) -> Steps[list[list[str]]]:
     """The key goes through a pipe, where no other program can list it."""
     deadline = time.monotonic() + request["seconds"]
     with Child("request to the language model", "language") as child:
@@ -190,7 +191,7 @@ def _ask(request: dict[str, Any]) -> Generator[str, None, list[list[str]]]:
         while not (reply := child.news()):
             if time.monotonic() > deadline:
                 raise DebaraError(f"The language model did not answer within {request['seconds']} seconds")
-            yield "Waiting for the language model"
+            yield Progress("Waiting for the language model")
     return reply["lists"]
 
 

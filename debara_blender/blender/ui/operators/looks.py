@@ -1,6 +1,6 @@
 """What the pieces look like: the display switch, and the artist's library."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import bpy
 from bpy.props import EnumProperty, FloatProperty, StringProperty
@@ -10,20 +10,21 @@ from ....errors import DebaraError
 from ....library.index import Asset
 from ...assets import library
 from ...commands import remodelling
+from ...jobs.job import Steps
 from ...jobs.reports import Outcome, counted
-from ...jobs.runs import Steps
+from ...native.app import invoke
 from ...scene import rooms
 from ...store import stored
-from ...store.properties import DISPLAY_ITEMS, FURNITURE_ITEMS, PALETTE_ITEMS
-from ..actions import Action, Job, ObjectAction
+from ...store.settings import DISPLAY_ITEMS, FURNITURE_ITEMS, PALETTE_ITEMS, object_settings, room_settings
+from ..actions import Action, Modal, ObjectAction
 
 
 class DEBARA_OT_display(Action, Operator):
     """Change how the room's generated pieces look, and refit them if need be. Pieces that you have touched stay"""
 
     bl_idname, bl_label, bl_options = "debara.display", "Show As", {"UNDO"}
-    display: EnumProperty(name="Show As", items=DISPLAY_ITEMS, options={"SKIP_SAVE"})
-    palette: EnumProperty(name="Palette", items=PALETTE_ITEMS, options={"SKIP_SAVE"})
+    display: Annotated[str, EnumProperty(name="Show As", items=DISPLAY_ITEMS, options={"SKIP_SAVE"})]
+    palette: Annotated[str, EnumProperty(name="Palette", items=PALETTE_ITEMS, options={"SKIP_SAVE"})]
 
     def run(self, context: Context) -> Outcome:
         changes = {
@@ -34,16 +35,16 @@ class DEBARA_OT_display(Action, Operator):
         live = rooms.current(context)
         stored.require_in_sight(live.collection)
         for name, value in changes.items():
-            setattr(live.collection.debara, name, value)
+            setattr(room_settings(live.collection), name, value)
         return remodelling.redress(context, live)
 
 
-class DEBARA_OT_index_library(Job, Operator):
+class DEBARA_OT_index_library(Modal, Operator):
     """Read the library's models, once. Files that have not changed are skipped, and none is written to"""
 
     bl_idname, bl_label = "debara.index_library", "Index Library"
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[Outcome | None]:
         assets, failed = yield from library.index(context)
         usable = sum(asset.category is not None for asset in assets)
         notes = (f"Could not read {', '.join(failed[:8])}{' and more' * (len(failed) > 8)}.",) * bool(failed)
@@ -56,7 +57,7 @@ class DEBARA_OT_swap(ObjectAction, Operator):
     bl_idname, bl_label = "debara.swap", "Swap Model"
 
     def run(self, context: Context) -> Outcome:
-        if not (pieces := [obj for obj in self.targets(context) if obj.debara.token and obj.type == "MESH"]):
+        if not (pieces := [obj for obj in self.targets(context) if object_settings(obj).token and obj.type == "MESH"]):
             raise DebaraError("Show the room as Library, and select a generated piece")
         return remodelling.swap(context, pieces)
 
@@ -74,28 +75,39 @@ class DEBARA_OT_pick_model(Action, Operator):
     """Choose any of the library's models, to correct it"""
 
     bl_idname, bl_label, bl_options, bl_property = "debara.pick_model", "Correct a Model", {"INTERNAL"}, "key"
-    key: EnumProperty(items=_models)
+    key: Annotated[str, EnumProperty(items=_models)]
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
         context.window_manager.invoke_search_popup(self)
         return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> None:
-        bpy.ops.debara.correct_model("INVOKE_DEFAULT", key=self.key)
+        invoke("debara.correct_model", key=self.key)
 
 
 class DEBARA_OT_correct_model(Action, Operator):
     """Correct the category, front or scale of the selected piece's model. This is remembered for every file"""
 
     bl_idname, bl_label, bl_options = "debara.correct_model", "Correct Model", {"UNDO"}
-    key: StringProperty(description="The model; by default the active object's", options={"SKIP_SAVE", "HIDDEN"})
-    category: EnumProperty(name="Category", items=[("NONE", "Do Not Use", ""), *FURNITURE_ITEMS], options={"SKIP_SAVE"})
-    turn: EnumProperty(name="Turn Front", items=[(str(n), f"{90 * n}°", "") for n in range(4)], options={"SKIP_SAVE"})
-    scale: FloatProperty(name="Metres per Unit", default=1, min=1e-5, precision=4, options={"SKIP_SAVE"})
+    key: Annotated[
+        str, StringProperty(description="The model; by default the active object's", options={"SKIP_SAVE", "HIDDEN"})
+    ]
+    category: Annotated[
+        str, EnumProperty(name="Category", items=[("NONE", "Do Not Use", ""), *FURNITURE_ITEMS], options={"SKIP_SAVE"})
+    ]
+    turn: Annotated[
+        str,
+        EnumProperty(name="Turn Front", items=[(str(n), f"{90 * n}°", "") for n in range(4)], options={"SKIP_SAVE"}),
+    ]
+    scale: Annotated[
+        float, FloatProperty(name="Metres per Unit", default=1, min=1e-5, precision=4, options={"SKIP_SAVE"})
+    ]
 
     def asset(self, context: Context) -> Asset:
         obj = context.view_layer.objects.active
-        if asset := library.library_of(context.scene).assets.get(self.key or (obj.debara.asset if obj else "")):
+        if asset := library.library_of(context.scene).assets.get(
+            self.key or (object_settings(obj).asset if obj else "")
+        ):
             return asset
         raise DebaraError("Select a piece that shows a library model")
 

@@ -1,12 +1,14 @@
 """Reading rooms from the scene, and room files in and out."""
 
+from typing import Annotated
+
 from bpy.props import StringProperty
 from bpy.types import Context, Operator
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ...commands import exchange
 from ...jobs.reports import Outcome, counted, first_few
-from ...native.paths import file_property
+from ...native.properties import file_property
 from ...scene import rooms, selection
 from ...scene.readings import doubts_of
 from ...store import stored
@@ -40,7 +42,7 @@ class DEBARA_OT_activate_room(Action, Operator):
     """Work on this room"""
 
     bl_idname, bl_label, bl_options = "debara.activate_room", "Activate Room", {"UNDO"}
-    name: StringProperty()
+    name: Annotated[str, StringProperty()]
 
     def run(self, context: Context) -> None:
         selection.activate(context, stored.room_named(context.scene, self.name))
@@ -51,8 +53,8 @@ class DEBARA_OT_export_room(Action, Operator, ExportHelper):
 
     bl_idname, bl_label, bl_options = "debara.export_room", "Export Room", {"REGISTER"}
     filename_ext = ".json"
-    filepath: file_property()
-    filter_glob: StringProperty(default="*.json;*.jsonl", options={"HIDDEN"})
+    filepath: Annotated[str, file_property()]
+    filter_glob: Annotated[str, StringProperty(default="*.json;*.jsonl", options={"HIDDEN"})]
 
     def run(self, context: Context) -> Outcome:
         live = rooms.current(context)
@@ -64,8 +66,8 @@ class DEBARA_OT_import_room(Action, Operator, ImportHelper):
     """Add the floor, openings and furniture of a room file to the scene"""
 
     bl_idname, bl_label, bl_options = "debara.import_room", "Import Room", {"UNDO"}
-    filepath: file_property()
-    filter_glob: StringProperty(default="*.json;*.jsonl", options={"HIDDEN"})
+    filepath: Annotated[str, file_property()]
+    filter_glob: Annotated[str, StringProperty(default="*.json;*.jsonl", options={"HIDDEN"})]
 
     def run(self, context: Context) -> Outcome:
         room = exchange.import_room(context, named_path(self.filepath, "a room file in 'filepath'"))

@@ -1,6 +1,6 @@
 """Learn My Style: the personal set, fine-tuning, and the models that come of it."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
@@ -11,13 +11,13 @@ from ....child import Message
 from ....errors import DebaraError
 from ...assets import examples, styles
 from ...commands import collecting
-from ...jobs.background import Progress
+from ...jobs import background
 from ...jobs.client import worker
+from ...jobs.job import Steps
 from ...jobs.reports import Outcome, counted, first_few
-from ...jobs.runs import Steps
-from ...native.paths import file_property, folder_property
+from ...native.properties import file_property, folder_property
 from ...scene import rooms
-from ..actions import Action, Confirmed, Job, Searchable, TaskAction, named_path
+from ..actions import Action, Confirmed, InBackground, Modal, Searchable, named_path
 
 
 def _added(found: Message) -> Outcome:
@@ -32,18 +32,18 @@ class DEBARA_OT_add_to_set(Action, Operator):
     """Add this room, or every furnished room of this scene, to the set that Learn My Style learns from"""
 
     bl_idname, bl_label, bl_options = "debara.add_to_set", "Add to My Set", set[str]()
-    all_rooms: BoolProperty(options={"SKIP_SAVE"})
+    all_rooms: Annotated[bool, BoolProperty(options={"SKIP_SAVE"})]
 
     def run(self, context: Context) -> Outcome:
         return _added(collecting.in_this_file(context, only_active=not self.all_rooms))
 
 
-class DEBARA_OT_add_folder_to_set(Job, Operator):
+class DEBARA_OT_add_folder_to_set(Modal, Operator):
     """Add the furnished rooms of every .blend file in a folder. The files are only read, and their scripts never run"""
 
     bl_idname, bl_label, bl_options = "debara.add_folder_to_set", "Add Folder", set[str]()
-    directory: folder_property()
-    wait: BoolProperty(default=True, options={"SKIP_SAVE", "HIDDEN"})
+    directory: Annotated[str, folder_property()]
+    wait: Annotated[bool, BoolProperty(default=True, options={"SKIP_SAVE", "HIDDEN"})]
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
         if bpy.app.background:
@@ -55,7 +55,7 @@ class DEBARA_OT_add_folder_to_set(Job, Operator):
     def execute(self, context: Context) -> set[Any]:
         return super().execute(context) if self.wait else self.begin(context)
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[Outcome | None]:
         if not (folder := named_path(self.directory, "a folder in 'directory'")).is_dir():
             raise DebaraError(f"{folder} is not a folder")
         return _added((yield from collecting.in_folder(folder)))
@@ -69,11 +69,11 @@ def _rooms_in_set(_: Operator, context: Context) -> list[tuple[str, str, str]]:
     return _room_items
 
 
-class DEBARA_OT_remove_from_set(Searchable, Action, Operator):
+class DEBARA_OT_remove_from_set(Searchable, Operator):
     """Choose a room to take out of your set"""
 
     bl_idname, bl_label, bl_options, bl_property = "debara.remove_from_set", "Remove a Room", set[str](), "room"
-    room: EnumProperty(items=_rooms_in_set, options={"SKIP_SAVE"})
+    room: Annotated[str, EnumProperty(items=_rooms_in_set, options={"SKIP_SAVE"})]
 
     def run(self, context: Context) -> None:
         if not (self.properties.is_property_set("room") and self.room):
@@ -81,7 +81,7 @@ class DEBARA_OT_remove_from_set(Searchable, Action, Operator):
         (examples.folder() / self.room).unlink(missing_ok=True)
 
 
-class DEBARA_OT_clear_set(Confirmed, Action, Operator):
+class DEBARA_OT_clear_set(Confirmed, Operator):
     """Take all rooms out of your set. The styles that you have learned stay"""
 
     bl_idname, bl_label, bl_options = "debara.clear_set", "Empty My Set", set[str]()
@@ -91,15 +91,17 @@ class DEBARA_OT_clear_set(Confirmed, Action, Operator):
             path.unlink(missing_ok=True)
 
 
-class DEBARA_OT_learn_style(TaskAction, Operator):
+class DEBARA_OT_learn_style(InBackground, Operator):
     """Teach the model the habits of the rooms in your set. You can go on working meanwhile"""
 
-    bl_idname, bl_label, task = "debara.learn_style", "Learn My Style", "LEARN"
-    name: StringProperty(name="Name", default="My Style")
-    minutes: FloatProperty(name="Minutes", default=2, min=0.01, soft_min=1, max=600, precision=1, step=100)
-    overwrite: BoolProperty(name="Replace One of That Name", options={"SKIP_SAVE"})
+    bl_idname, bl_label, job_name = "debara.learn_style", "Learn My Style", background.LEARN
+    name: Annotated[str, StringProperty(name="Name", default="My Style")]
+    minutes: Annotated[
+        float, FloatProperty(name="Minutes", default=2, min=0.01, soft_min=1, max=600, precision=1, step=100)
+    ]
+    overwrite: Annotated[bool, BoolProperty(name="Replace One of That Name", options={"SKIP_SAVE"})]
 
-    def work(self) -> Progress:
+    def work(self) -> Steps[Outcome]:
         return styles.learn(self.name.strip(), self.minutes, self.overwrite)
 
 
@@ -107,7 +109,7 @@ class DEBARA_OT_use_style(Action, Operator):
     """Lay out this room in this style. Nothing moves until the next click"""
 
     bl_idname, bl_label, bl_options = "debara.use_style", "Use Style", {"UNDO"}
-    name: StringProperty(description="The shipped model, if empty", options={"SKIP_SAVE"})
+    name: Annotated[str, StringProperty(description="The shipped model, if empty", options={"SKIP_SAVE"})]
 
     def run(self, context: Context) -> None:
         name = "" if self.name in ("", styles.STANDARD) else styles.path_of(self.name).stem
@@ -118,11 +120,11 @@ class DEBARA_OT_import_style(Action, Operator, ImportHelper):
     """Add a style that someone has sent you. The file holds only numbers, and can run no code"""
 
     bl_idname, bl_label, bl_options = "debara.import_style", "Import Style", set[str]()
-    filepath: file_property()
-    filter_glob: StringProperty(default=f"*{styles.SUFFIX}", options={"HIDDEN"})
-    overwrite: BoolProperty(name="Replace One of That Name", options={"SKIP_SAVE"})
+    filepath: Annotated[str, file_property()]
+    filter_glob: Annotated[str, StringProperty(default=f"*{styles.SUFFIX}", options={"HIDDEN"})]
+    overwrite: Annotated[bool, BoolProperty(name="Replace One of That Name", options={"SKIP_SAVE"})]
 
-    def steps(self, context: Context) -> Steps:
+    def steps(self, context: Context) -> Steps[Outcome | None]:
         yield from worker.starting()
         return Outcome(f"Imported '{styles.bring_in(named_path(self.filepath, 'a style file'), self.overwrite)}'")
 
@@ -132,9 +134,9 @@ class DEBARA_OT_export_style(Action, Operator, ExportHelper):
 
     bl_idname, bl_label, bl_options = "debara.export_style", "Export Style", set[str]()
     filename_ext = styles.SUFFIX
-    filepath: file_property()
-    filter_glob: StringProperty(default=f"*{styles.SUFFIX}", options={"HIDDEN"})
-    name: StringProperty(options={"HIDDEN"})
+    filepath: Annotated[str, file_property()]
+    filter_glob: Annotated[str, StringProperty(default=f"*{styles.SUFFIX}", options={"HIDDEN"})]
+    name: Annotated[str, StringProperty(options={"HIDDEN"})]
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
         self.filepath = self.name + styles.SUFFIX
@@ -145,11 +147,11 @@ class DEBARA_OT_export_style(Action, Operator, ExportHelper):
         return Outcome(f"Exported '{self.name}'")
 
 
-class DEBARA_OT_delete_style(Confirmed, Action, Operator):
+class DEBARA_OT_delete_style(Confirmed, Operator):
     """Delete this style from your computer"""
 
     bl_idname, bl_label, bl_options = "debara.delete_style", "Delete Style", set[str]()
-    name: StringProperty()
+    name: Annotated[str, StringProperty()]
 
     def run(self, context: Context) -> None:
         styles.path_of(self.name).unlink()

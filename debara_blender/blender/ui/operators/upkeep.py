@@ -1,22 +1,22 @@
 """Installing PyTorch, stopping background work, and bug reports."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from bpy.props import EnumProperty
 from bpy.types import Context, Event, Operator
 
 from ....errors import DebaraError
-from ...jobs import torch_install
-from ...jobs.background import TASKS, Progress
+from ...jobs import background, torch_install
 from ...jobs.diagnostics import diagnostics
+from ...jobs.job import Steps
 from ...jobs.reports import Outcome
-from ..actions import Action, Confirmed, TaskAction
+from ..actions import Action, Confirmed, InBackground
 
 
-class DEBARA_OT_install_torch(TaskAction, Operator):
+class DEBARA_OT_install_torch(InBackground, Operator):
     """Download the build of PyTorch that suits this computer. The size is shown first"""
 
-    bl_idname, bl_label, task = "debara.install_torch", "Install PyTorch", "INSTALL"
+    bl_idname, bl_label, job_name = "debara.install_torch", "Install PyTorch", background.INSTALL
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
         try:
@@ -35,11 +35,11 @@ class DEBARA_OT_install_torch(TaskAction, Operator):
         column.label(text="It goes into your Blender folder, for DeBaRA alone.")
         column.label(text="You can go on working, and need not restart.")
 
-    def work(self) -> Progress:
+    def work(self) -> Steps[Outcome]:
         return torch_install.install(getattr(self, "builds", None) or torch_install.offer())
 
 
-class DEBARA_OT_remove_torch(Confirmed, Action, Operator):
+class DEBARA_OT_remove_torch(Confirmed, Operator):
     """Delete the PyTorch that was downloaded, and go back to the one that came with the extension, if any"""
 
     bl_idname, bl_label, bl_options = "debara.remove_torch", "Remove Downloaded PyTorch", set[str]()
@@ -52,10 +52,10 @@ class DEBARA_OT_cancel_task(Action, Operator):
     """Stop this and change nothing, or close its message"""
 
     bl_idname, bl_label, bl_options = "debara.cancel_task", "Cancel", {"INTERNAL"}
-    task: EnumProperty(items=[(name, name.title(), "") for name in TASKS])
+    task: Annotated[str, EnumProperty(items=[(name, name.title(), "") for name in background.NAMES])]
 
     def run(self, context: Context) -> None:
-        TASKS[self.task].cancel()
+        background.dismiss(self.task)
 
 
 class DEBARA_OT_copy_diagnostics(Action, Operator):
