@@ -2,8 +2,9 @@ import math
 
 import bpy
 import pytest
-from mathutils import Matrix
-from scene_support import active, exported, named, ops, select, snapshot, want
+from mathutils import Matrix, Vector
+from scene_support import exported, named, ops, want
+from shapely import LinearRing, Point
 from support import BOX, assert_usable
 
 from debara_blender.blender.assets.library import library_of, mesh_of
@@ -109,18 +110,28 @@ def test_generate_uses_the_models_at_their_true_sizes(folder, indexed):
     assert_usable(BOX, exported().pieces)
 
 
-def test_the_switch_and_swap_move_nothing_and_tidy_refits(indexed):
+def back_of(name):
+    """How far its back is from the nearest wall."""
+    obj = named(name)
+    bpy.context.view_layer.update()
+    x, y, _ = obj.matrix_world @ Vector((0, obj.dimensions.y / 2, 0))
+    return LinearRing(BOX.floor).distance(Point(x, y))
+
+
+def test_the_switch_and_swap_keep_backs_at_their_walls_and_refit_at_once(indexed):
     ops.generate(seed=1)
-    before, built_in = snapshot()[0], size(named("Wardrobe"))
+    backed = "Double Bed", "Wardrobe", "Nightstand", "Nightstand.001"
+    backs, built_in = list(map(back_of, backed)), size(named("Wardrobe"))
     ops.display(display="LIBRARY")
+    assert size(named("Double Bed")) == BED
+    assert list(map(back_of, backed)) == pytest.approx(backs, abs=0.02)
+    assert_usable(BOX, exported().pieces)
     ops.display(display="BUILT_IN")
     assert size(named("Wardrobe")) == built_in
     ops.display(display="LIBRARY")
     ops.swap(object_name="Nightstand")
-    assert snapshot()[0] == before
+    assert list(map(back_of, backed)) == pytest.approx(backs, abs=0.02)
     assert {size(named("Nightstand")), size(named("Nightstand.001"))} == STANDS
-    select(*active().objects)
-    ops.rearrange(strength=0.2)
     assert_usable(BOX, exported().pieces)
     named("Nightstand").data.transform(Matrix.Scale(0.9, 4))
     with pytest.raises(RuntimeError, match="would lose"):

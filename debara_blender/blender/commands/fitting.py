@@ -11,14 +11,16 @@ from mathutils import Matrix, Vector
 from ...arrangement.audit import BY_EYE
 from ...arrangement.checks import Checker
 from ...arrangement.groups import leaders
-from ...geometry.boxes import Array, penetration
+from ...catalogue.traits import Mount
+from ...geometry.boxes import Array, Boxes, level, penetration
 from ...geometry.plan import Plan, box_of
 from ...geometry.resting import riding_on
 from ...layout.room import Answer, Piece, Room
 from ...rules.base.faults import HARD, Fault
 from ...rules.base.roster import Roster
 from ...survey.cuts import Solid
-from ...survey.pieces.contents import Found, obstacle_in
+from ...survey.pieces.contents import Found, obstacle_in, piece_in
+from ...survey.pieces.measure import box_along
 from ..assets import styles
 from ..jobs.client import worker
 from ..native.objects import xyz
@@ -28,6 +30,7 @@ from ..scene.readings import LiveRoom
 TRIES = ((0.2, False), (0.2, True), (1.0, False))
 MOST_LOADS = 100  # books, vases and the like that new pieces keep clear of
 PULLS = np.linspace(0, 0.36, 13)  # metres by which a chair is drawn out from under a table
+TOUCH = BY_EYE / 3  # an overlap that is none
 MOST_CUTS = 3  # times that a try is repeated around what it cut
 
 
@@ -49,7 +52,7 @@ class Fitter:
             return np.zeros(0, int)
         room = self._with(pieces)
         plan, movable = Plan(room), np.arange(len(room.pieces)) < len(pieces)
-        faults = Checker(plan, Roster(room.pieces, movable), BY_EYE / 3).faults(plan.boxes_of(room.pieces)[None])
+        faults = Checker(plan, Roster(room.pieces, movable), TOUCH).faults(plan.boxes_of(room.pieces)[None])
         return faults[0, movable] | Fault.OUTSIDE * self.cuts(pieces)
 
     def cuts(self, pieces: Sequence[Piece]) -> Array:
@@ -97,11 +100,37 @@ class Fitter:
         return min(results, key=lambda each: each[0])[1]
 
     def clear_of_loads(self, pieces: Sequence[Piece], loads: Sequence[Sequence[Piece]], seed: int = 0) -> list[Piece]:
-        """What a piece carries keeps its place on it, so the others give way: a chair to the monitor on its desk."""
-        bare = [index for index, load in enumerate(loads) if not load]
+        """What a piece carries keeps its place on it, so a chair gives way to the monitor on its desk.
+
+        If the chair is one that stays, the desk does.
+        """
+        placed = self._backed_off(pieces, loads, seed)
+        if not all(piece.position for piece in placed):
+            return placed
+        return self._made_way(placed, list(map(carried, loads, pieces, placed)), seed)
+
+    def _backed_off(self, pieces: Sequence[Piece], loads: Sequence[Sequence[Piece]], seed: int) -> list[Piece]:
+        """A piece whose load strikes something that stays is placed again, with no chair that stays tucked under it."""
+        staying = Boxes.join(box_of(piece) for piece in self.room.pieces if piece.kind.mount is not Mount.FLAT)
+        striking = np.array([any(_strikes(box_of(thing), staying) for thing in load) for load in loads], bool)
+        if not striking.any() or not all(piece.position for piece in pieces):
+            return list(pieces)
+        around = copy(self)
+        chairs = (piece for piece in self.room.pieces if piece.kind.tucks_under)
+        around.room = replace(self.room, juts=(*self.room.juts, *chairs))
+        outlines = [widened(piece, load) for piece, load in zip(pieces, loads, strict=True)]
+        mended = around.mend(outlines, striking, seed)
+        return [
+            carried([piece], old, new)[0] if new.position else piece.unplaced()
+            for piece, old, new in zip(pieces, outlines, mended, strict=True)
+        ]
+
+    def _made_way(self, pieces: Sequence[Piece], loads: Sequence[Sequence[Piece]], seed: int) -> list[Piece]:
+        """Chairs, and pieces that carry nothing, are placed again if they overlap the load of another."""
+        bare = [index for index, load in enumerate(loads) if not load or pieces[index].kind.tucks_under]
         if len(bare) in (0, len(pieces)):
             return list(pieces)
-        laden = (thing for piece, load in zip(pieces, loads, strict=True) if load for thing in (piece, *load))
+        laden = (thing for index, load in enumerate(loads) if index not in bare for thing in (pieces[index], *load))
         around = copy(self)
         around.room = self._with([replace(thing, locked=True) for thing in laden])
         others = [pieces[index] for index in bare]
@@ -136,6 +165,20 @@ def drawn_out(chair: Piece, table: Solid) -> Piece:
     pull = next((pull for pull in PULLS if table.cut_by(seat.moved(-pull * seat.front, 1)) is None), PULLS[-1])
     place = complex(seat.centre - pull * seat.front)
     return replace(chair, position=(round(place.real, 4), round(place.imag, 4), chair.position[2])) if pull else chair
+
+
+def _strikes(box: Boxes, others: Boxes) -> bool:
+    return bool((level(box, others) & (penetration(box, others) > TOUCH)).any())
+
+
+def widened(piece: Piece, things: Sequence[Piece]) -> Piece:
+    """The piece, with a footprint that holds these things too."""
+    if not things:
+        return piece
+    box = box_of(piece)
+    corners = Boxes.join(map(box_of, [piece, *things])).corners().ravel()
+    whole = piece_in(box_along(corners, complex(box.axis), float(box.bottom), float(box.top)), piece.category, 0)
+    return replace(piece, size=whole.size, position=whole.position)
 
 
 def new_faults(now: Array, before: Array, counted: int = HARD | Fault.CRAMPED) -> Array:

@@ -5,12 +5,10 @@ from dataclasses import dataclass, replace
 from bpy.types import Context, Object
 
 from ...errors import DebaraError
-from ...geometry.boxes import Boxes
 from ...geometry.plan import box_of
 from ...geometry.resting import rests_on
 from ...layout.room import Hold, Piece
-from ...survey.pieces.contents import Found, piece_in
-from ...survey.pieces.measure import box_along
+from ...survey.pieces.contents import Found
 from ..jobs.reports import Outcome, counted
 from ..native.objects import ancestors, world_matrix, xyz
 from ..scene.posing import position_locked, rotation_locked
@@ -18,7 +16,7 @@ from ..scene.readings import LiveRoom
 from ..store import journal, ownership
 from ..store.settings import object_settings
 from . import variations
-from .fitting import Fitter, carried, move_between
+from .fitting import Fitter, carried, move_between, widened
 
 NOTHING_SELECTED = "Select the furniture to move, then click Rearrange"
 HUNG = 0.35  # metres above the floor
@@ -75,7 +73,7 @@ def follow(context: Context, live: LiveRoom, seed: int) -> Outcome:
 def _move(context: Context, live: LiveRoom, loads: list[_Load], strength: float, seed: int) -> None:
     live.require_scale()
     aboard = [passenger for load in loads for passenger in load.passengers]
-    moving = {load.found: _outline(load, live.reading.level) for load in loads}
+    moving = {load.found: _outline(load) for load in loads}
     # A lamp or a TV is laid out too, so that its stand goes where it fits as well.
     moving |= {f: f.piece for f in aboard if f.carrier and f.carrier.piece.category in f.piece.kind.rests_on}
     fitter = Fitter(live, [found for found in live.reading.found if found not in moving and found not in aboard])
@@ -170,10 +168,7 @@ def _with_riders(found: Found) -> list[Found]:
     return things
 
 
-def _outline(load: _Load, level: float) -> Piece:
+def _outline(load: _Load) -> Piece:
     """The piece, widened to hold any children that stand beside it."""
-    box, beside = load.found.box, [passenger.box for passenger in load.passengers if not passenger.carrier]
-    if beside:
-        corners = Boxes.join([box, *beside]).corners().ravel()
-        box = box_along(corners, complex(box.axis), float(box.bottom), float(box.top))
-    return replace(piece_in(box, load.found.piece.category, level), hold=load.hold)
+    beside = [passenger.piece for passenger in load.passengers if not passenger.carrier]
+    return replace(widened(load.found.piece, beside), hold=load.hold)
