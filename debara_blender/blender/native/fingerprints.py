@@ -42,6 +42,12 @@ _NO_SETTINGS = {
     "NodeTree": "interface view_center",
     "Node": "name select location location_absolute width height internal_links inputs outputs parent panel_states",
 }
+# What Blender 4's defaults read as in Blender 5, whose own are different. They are no edits.
+_FORMER_DEFAULTS = {
+    "subsurface_method": "RANDOM_WALK_LEGACY",
+    "[Subsurface Scale]": float(np.float32(0.05)),
+    "use_backface_culling_lightprobe_volume": False,
+}
 DEEPEST = 6  # some structs point back at their owners
 _ARRAYS = {"FLOAT": np.float32, "BOOLEAN": bool, "INT": np.int32}
 _ZERO_IF_ABSENT = (".", "material_index", "sharp_face", "sharp_edge", "uv_seam")  # Edit Mode adds and drops these
@@ -61,7 +67,12 @@ def checksum(facts: object) -> str:
 def changes(block: Object | Mesh | Material) -> Settings:
     """How it differs from a new one."""
     own, new = _settings(block, "", {}), _settings_of_new(type(block))
-    return {path: own.get(path) for path in sorted(own.keys() | new.keys()) if own.get(path) != new.get(path)}
+    different = (path for path in sorted(own.keys() | new.keys()) if own.get(path) != new.get(path))
+    return {path: own.get(path) for path in different if not _is_a_former_default(path, own.get(path))}
+
+
+def _is_a_former_default(path: str, value: Any) -> bool:
+    return any(path.endswith(name) and value == default for name, default in _FORMER_DEFAULTS.items())
 
 
 def mesh_fingerprint(mesh: Mesh) -> str:
