@@ -188,14 +188,15 @@ def test_the_scene_changes_under_a_job(tmp_path, upheaval):
     if upheaval == "redo":
         bpy.ops.ed.undo()
     job = half_done()
+    at_work = job.progress.text.rpartition(": ")[2]
     {
         "undo": bpy.ops.ed.undo,
         "redo": bpy.ops.ed.redo,
         "open": lambda: bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "other.blend")),
-        "delete": lambda: bpy.data.collections.remove(bpy.data.collections["Room 2"]),
+        "delete": lambda: bpy.data.collections.remove(bpy.data.collections[at_work]),
     }[upheaval]()
     before = everything()
-    with pytest.raises(DebaraError, match="no room 'Room 2'" if upheaval == "delete" else "undone or replaced"):
+    with pytest.raises(DebaraError, match=f"no room '{at_work}'" if upheaval == "delete" else "undone or replaced"):
         job.advance()
     assert everything() == before
 

@@ -41,7 +41,8 @@ def import_room(context: Context, path: Path) -> Collection:
     for role, openings in ((Role.DOOR, room.doors), (Role.WINDOW, room.windows)):
         for opening in openings:
             add_opening(collection, role, opening, 0, scale).parent = floor
-    room_settings(collection).read_scale = scale
+    settings = room_settings(collection)
+    settings.read_scale = scale
     maker = Maker(context.scene, collection)
     for piece in room.pieces:
         if piece.position:
@@ -50,8 +51,8 @@ def import_room(context: Context, path: Path) -> Collection:
             obj.lock_location = [piece.pinned or piece.hold is Hold.POSITION] * 3
             obj.lock_rotation = [piece.pinned or piece.hold is Hold.YAW] * 3
             object_settings(obj).hint = piece.hold is Hold.ROUGHLY
-    room_settings(collection).height, room_settings(collection).scale = (room.height or 0) / scale, scale
-    write_list(room_settings(collection), room.pieces, suggested=False)
+    settings.height, settings.scale = (room.height or 0) / scale, scale
+    write_list(settings, room.pieces, suggested=False)
     stored.outline_room(
         collection, floor, shapely.transform(shapely.Polygon(room.floor, room.holes), lambda xy: xy / scale), 0.0
     )

@@ -76,9 +76,10 @@ def _other_models(maker: Maker, obj: Object) -> list[str]:
         raise DebaraError("Show the room as Library, and select a generated piece")
     if ownership.is_remodelled(obj):
         raise DebaraError(f"You have edited the mesh of '{obj.name}', which a swap would lose")
-    keys = [asset.key for asset in maker.library.assets.values() if asset.category == object_settings(obj).mark]
-    if object_settings(obj).asset in keys:
-        shown = keys.index(object_settings(obj).asset)
+    marks = object_settings(obj)
+    keys = [asset.key for asset in maker.library.assets.values() if asset.category == marks.mark]
+    if marks.asset in keys:
+        shown = keys.index(marks.asset)
         keys = keys[shown + 1 :] + keys[:shown]
     if not keys:
         raise DebaraError(f"The library has no other model for '{obj.name}'")

@@ -82,10 +82,11 @@ def show(context: Context, live: LiveRoom, index: int) -> None:
 
 def _show_pieces(context: Context, live: LiveRoom, layout: dict) -> None:
     room, maker = live.collection, Maker(context.scene, live.collection)
-    shown, stored = _placed(_layout(room, room_settings(room).shown)), _placed(layout)
+    settings = room_settings(room)
+    shown, stored = _placed(_layout(room, settings.shown)), _placed(layout)
     ours = {object_settings(obj).slot: obj for obj in live.ours}
     hidden = {object_settings(obj).slot for obj in ownership.generated(room) if not obj.visible_get()}
-    claimed = {*room_settings(room).claimed.split(), *(placed.slot for placed in shown if placed.slot not in ours)}
+    claimed = {*settings.claimed.split(), *(placed.slot for placed in shown if placed.slot not in ours)}
     claimed |= _riders(claimed, shown) | _riders(claimed, stored)
     old = [ours[placed.slot] for placed in shown if placed.slot not in claimed]
     fitter = Fitter(live, [found for found in live.reading.found if live.object_of(found) not in old])
@@ -94,7 +95,7 @@ def _show_pieces(context: Context, live: LiveRoom, layout: dict) -> None:
     pieces = _refitted(fitter, [placed.piece for placed in stored], free, None)
     new = [placed for placed in stored if placed.slot not in claimed]
     replace_pieces(maker, old, [replace(placed, piece=piece) for placed, piece in zip(new, pieces, strict=True)])
-    room_settings(room).claimed = " ".join(sorted(claimed - hidden))
+    settings.claimed = " ".join(sorted(claimed - hidden))
 
 
 def _show_poses(context: Context, live: LiveRoom, layout: dict) -> None:
@@ -197,10 +198,11 @@ def _riders(slots: set[str], layout: list[Placed]) -> set[str]:
 
 def _edited(room: Collection) -> set[int]:
     """The groups that are no longer as the variation on show has them."""
-    layout, tolerance = _layout(room, room_settings(room).shown), 1e-3 / min(1.0, room_settings(room).read_scale)
+    settings = room_settings(room)
+    layout, tolerance = _layout(room, settings.shown), 1e-3 / min(1.0, settings.read_scale)
     return {
         entry.group
-        for entry, pose in zip(room_settings(room).moved, layout.get("shown", layout["poses"]), strict=True)
+        for entry, pose in zip(settings.moved, layout.get("shown", layout["poses"]), strict=True)
         if entry.released
         or not (entry.object and entry.object.users_collection)
         or abs(np.array(world_matrix(entry.object)) - pose).max() > tolerance

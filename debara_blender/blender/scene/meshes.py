@@ -148,7 +148,7 @@ def _forget(*_: object) -> None:
     _kept.geometry, _kept.instances = {}, None
 
 
-def _on_update(scene: Scene, graph: Depsgraph) -> None:
+def _on_update(_: Scene, graph: Depsgraph) -> None:
     if not (_kept.geometry or _kept.instances):
         return
     for update in graph.updates:

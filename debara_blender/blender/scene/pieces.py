@@ -115,17 +115,12 @@ class Maker:
 
     def placed(self, obj: Object) -> Placed:
         """The reverse of `make`, for an untouched piece."""
+        marks = object_settings(obj)
         x, y, z = (round(value * self.settings.read_scale, 5) for value in xyz(obj.location))
         piece = Piece(
-            object_settings(obj).mark,
-            shown_size(obj) if shows_a_model(obj) else size_of(obj),
-            (x, y, z - self.settings.level),
+            marks.mark, shown_size(obj) if shows_a_model(obj) else size_of(obj), (x, y, z - self.settings.level)
         )
-        return Placed(
-            replace(piece, yaw=math.degrees(obj.rotation_euler.z)),
-            object_settings(obj).slot,
-            object_settings(obj).asset,
-        )
+        return Placed(replace(piece, yaw=math.degrees(obj.rotation_euler.z)), marks.slot, marks.asset)
 
 
 def shows_a_model(obj: Object) -> bool:

@@ -74,12 +74,13 @@ def read_here(context: Context) -> LiveRoom:
         return refresh(context, room)
     reading, objects = _read(context, inventory, room, space, survey.scale)
     room = room or _new_room(context, reading)
-    room_settings(room).sources.clear()
-    room_settings(room).merged = False
+    settings = room_settings(room)
+    settings.sources.clear()
+    settings.merged = False
     if drawn:
         outline_room(room, lead, *drawn)
-    elif room_settings(room).anchor_object not in room.objects.values():  # an imported room keeps its exact outline
-        room_settings(room).outline = ""
+    elif settings.anchor_object not in room.objects.values():  # an imported room keeps its exact outline
+        settings.outline = ""
     live = store(context, room, reading, objects, set(selected))
     selection.activate(context, room)
     return live
@@ -109,8 +110,9 @@ def find_all(context: Context) -> list[Collection]:
     rooms = []
     for space in survey.rooms():
         room = _room_at(context, space, survey.scale)
-        if not room or room_settings(room).merged or abs(room_settings(room).area / space.floor.area - 1) > SAME_AREA:
-            if room and (room_settings(room).outline or room_settings(room).scale not in (0, np.float32(survey.scale))):
+        known = room_settings(room) if room else None
+        if not known or known.merged or abs(known.area / space.floor.area - 1) > SAME_AREA:
+            if known and (known.outline or known.scale not in (0, np.float32(survey.scale))):
                 refresh(context, room)
             else:
                 reading, objects = _read(context, inventory, room, space, survey.scale)

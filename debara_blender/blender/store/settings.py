@@ -129,9 +129,8 @@ class RoomSettings(Declaring, PropertyGroup):
     ]
     entries: Annotated[Items[ListEntry], CollectionProperty(type=ListEntry)]
     entry_index: Annotated[int, IntProperty(name="Piece")]
-    suggested: Annotated[
-        bool, BoolProperty(default=True)
-    ]  # the list is Generate's own, so the next Generate may propose another
+    # The list is Generate's own, so the next Generate may propose another.
+    suggested: Annotated[bool, BoolProperty(default=True)]
     height: Annotated[
         float,
         FloatProperty(

@@ -109,10 +109,11 @@ def require_in_sight(room: Collection) -> None:
 def add_room(context: Context, room_type: str, name: str | None = None) -> Collection:
     numbered = (f"Room {number}" for number in count(len(rooms_of(context.scene)) + 1))
     room = bpy.data.collections.new(name or next(free for free in numbered if free not in bpy.data.collections))
-    room_settings(room).version, room_settings(room).room_type = FORMAT_VERSION, room_type.upper()
+    settings = room_settings(room)
+    settings.version, settings.room_type = FORMAT_VERSION, room_type.upper()
     if previous := active_room(context.scene):
-        for look in ("display", "palette", "style"):
-            setattr(room_settings(room), look, getattr(room_settings(previous), look))
+        looks = room_settings(previous)
+        settings.display, settings.palette, settings.style = looks.display, looks.palette, looks.style
     context.scene.collection.children.link(room)
     return room
 

@@ -101,8 +101,9 @@ class DEBARA_PT_main(_Tab, Panel):
         if room and (count := variations.count(room)):
             row = layout.row(align=True)
             row.operator("debara.variation", text="", icon="TRIA_LEFT").step = -1
-            text = f"Layout {room_settings(room).shown} of {count - 1}" if room_settings(room).shown else "Original"
-            row.operator("debara.variation", text=text).index = int(not room_settings(room).shown)
+            shown = room_settings(room).shown
+            text = f"Layout {shown} of {count - 1}" if shown else "Original"
+            row.operator("debara.variation", text=text).index = int(not shown)
             row.operator("debara.variation", text="", icon="TRIA_RIGHT").step = 1
 
 

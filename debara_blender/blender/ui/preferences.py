@@ -29,7 +29,7 @@ class Preferences(Declaring, AddonPreferences):
                 ("CPU", "CPU", "Leave the GPU to Blender"),
                 ("GPU", "GPU", "An NVIDIA GPU, or a Mac's"),
             ),
-            update=lambda preferences, context: worker.reset(),
+            update=lambda _, __: worker.reset(),
         ),
     ]
     use_language_model: Annotated[

@@ -57,13 +57,14 @@ class DEBARA_OT_set_scale(Action, Operator):
 
     def run(self, context: Context) -> Outcome:
         room = rooms.current(context).collection
-        noticed = room_settings(room).read_scale
-        room_settings(room).scale = self.scale = self.scale or noticed
+        settings = room_settings(room)
+        noticed = settings.read_scale
+        settings.scale = self.scale = self.scale or noticed
         rooms.refresh(context, room)
-        for other in stored.rooms_of(context.scene):
-            if room_settings(other).scale_in_doubt and room_settings(other).read_scale == noticed == self.scale:
-                room_settings(other).scale, room_settings(other).scale_in_doubt = noticed, False
-        return Outcome(f"'{room.name}' is {room_settings(room).area:.1f} m²")
+        for other in map(room_settings, stored.rooms_of(context.scene)):
+            if other.scale_in_doubt and other.read_scale == noticed == self.scale:
+                other.scale, other.scale_in_doubt = noticed, False
+        return Outcome(f"'{room.name}' is {settings.area:.1f} m²")
 
 
 class DEBARA_OT_mark(Searchable, ObjectAction, Operator):

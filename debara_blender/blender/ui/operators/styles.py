@@ -64,7 +64,7 @@ class DEBARA_OT_add_folder_to_set(Modal, Operator):
 _room_items: list[tuple[str, str, str]] = []  # Blender needs the strings of a dynamic enum kept alive
 
 
-def _rooms_in_set(_: Operator, context: Context) -> list[tuple[str, str, str]]:
+def _rooms_in_set(_: Operator, __: Context) -> list[tuple[str, str, str]]:
     _room_items[:] = sorted(((path.name, examples.title_of(path), "") for path in examples.files()), key=lambda i: i[1])
     return _room_items
 
