@@ -42,10 +42,10 @@ _NO_SETTINGS = {
     "NodeTree": "interface view_center",
     "Node": "name select location location_absolute width height internal_links inputs outputs parent panel_states",
 }
-# What Blender 4's defaults read as in Blender 5, whose own are different. They are no edits.
-_FORMER_DEFAULTS = {
-    "subsurface_method": "RANDOM_WALK_LEGACY",
-    "[Subsurface Scale]": float(np.float32(0.05)),
+# Blender 5.2 opens a material that 4.5 made with these, all three, where a new one has others. That is no edit.
+_OF_BLENDER_4 = {
+    "node_tree.nodes[ShaderNodeBsdfPrincipled1].subsurface_method": "RANDOM_WALK_LEGACY",
+    "node_tree.nodes[ShaderNodeBsdfPrincipled1][Subsurface Scale]": float(np.float32(0.05)),
     "use_backface_culling_lightprobe_volume": False,
 }
 DEEPEST = 6  # some structs point back at their owners
@@ -67,12 +67,10 @@ def checksum(facts: object) -> str:
 def changes(block: Object | Mesh | Material) -> Settings:
     """How it differs from a new one."""
     own, new = _settings(block, "", {}), _settings_of_new(type(block))
-    different = (path for path in sorted(own.keys() | new.keys()) if own.get(path) != new.get(path))
-    return {path: own.get(path) for path in different if not _is_a_former_default(path, own.get(path))}
-
-
-def _is_a_former_default(path: str, value: Any) -> bool:
-    return any(path.endswith(name) and value == default for name, default in _FORMER_DEFAULTS.items())
+    found = {path: own.get(path) for path in sorted(own.keys() | new.keys()) if own.get(path) != new.get(path)}
+    if all(found.get(path) == value for path, value in _OF_BLENDER_4.items()):
+        return {path: value for path, value in found.items() if path not in _OF_BLENDER_4}
+    return found
 
 
 def mesh_fingerprint(mesh: Mesh) -> str:
