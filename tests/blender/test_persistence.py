@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scene_support import active, named, ops, pose, refused
 
-from debara_blender.blender import ownership, stored
+from debara_blender.blender.store import ownership, stored
 
 
 def reopened(path):
@@ -143,5 +143,5 @@ def test_a_linked_room_is_the_artists_furniture(bedroom, tmp_path):
         bpy.context.scene.collection.objects.link(obj)
     ops.complete(seed=1)
     assert not active().library
-    assert "double_bed" in stored.already_there(active())
+    assert "double_bed" in stored.already_there(active().debara)
     assert "double_bed" not in {obj.debara.mark for obj in active().objects}
