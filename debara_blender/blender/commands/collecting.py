@@ -34,7 +34,7 @@ def in_this_file(context: Context, only_active: bool) -> Message:
 
 def _all_rooms(context: Context) -> list[Collection]:
     try:
-        rooms.find_all(context)
+        list(rooms.find_all(context))
     except DebaraError:
         if not stored.rooms_of(context.scene):  # a drawn outline is a room that Find Rooms does not find
             raise

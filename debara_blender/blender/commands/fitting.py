@@ -39,7 +39,7 @@ class Fitter:
 
     def __init__(self, live: LiveRoom, staying: Sequence[Found]) -> None:
         self.live, room = live, live.to_furnish(staying)
-        self._tables = [found for found in staying if found.item.kind]
+        self._furniture = [found for found in staying if found.item.kind]
         loads = sorted(
             (r.piece for f in staying for r in f.riders if not r.item.kind), key=lambda p: -math.prod(p.size)
         )
@@ -57,11 +57,18 @@ class Fitter:
 
     def cuts(self, pieces: Sequence[Piece]) -> Array:
         """[N]: which pieces cut the scene's triangles."""
-        struck = [self.live.reading.solid.cut_by(box_of(piece)) if piece.position else None for piece in pieces]
+        struck = [self._cut_by(piece) if piece.position else None for piece in pieces]
         self.room = replace(
             self.room, juts=(*self.room.juts, *(obstacle_in(box, 0) for box in struck if box is not None))
         )
         return np.array([box is not None for box in struck], bool)
+
+    def _cut_by(self, piece: Piece) -> Boxes | None:
+        """The rules let a chair be under a table's box, but a new table's legs could be anywhere in that."""
+        box, reading = box_of(piece), self.live.reading
+        chairs = [f for f in self._furniture if piece.category in f.piece.kind.tucks_under and not piece.locked]
+        solids = [reading.solid, *(f.solid(reading.level) for f in chairs if penetration(box, box_of(f.piece)) > 0)]
+        return next((struck for solid in solids if (struck := solid.cut_by(box)) is not None), None)
 
     def mend(self, pieces: Sequence[Piece], at_fault: Array, seed: int = 0) -> list[Piece]:
         """The pieces at fault are inpainted again with their groups. One that finds no place has no position."""
@@ -71,7 +78,7 @@ class Fitter:
         """A chair at one of the room's own tables is drawn out until it clears that table's legs and drawers."""
         result = list(pieces)
         for index, chair in enumerate(pieces):
-            tables = [f for f in self._tables if f.piece.category in chair.kind.tucks_under]
+            tables = [f for f in self._furniture if f.piece.category in chair.kind.tucks_under]
             for table in tables if chair.position and not (chair.locked or chair.hold) else ():
                 if penetration(box_of(chair), box_of(table.piece)) > 0:
                     result[index] = drawn_out(result[index], table.solid(self.live.reading.level))

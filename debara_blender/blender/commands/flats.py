@@ -1,4 +1,4 @@
-"""Furnish All: every room in one click, and each floor once."""
+"""Find Rooms and Furnish All: every room in one click, and each floor once."""
 
 from bpy.types import Collection, Context
 
@@ -13,13 +13,21 @@ from ..store.settings import room_settings, scene_settings
 from . import furnish
 
 
+def find_rooms(context: Context) -> Steps[list[Collection]]:
+    found = []
+    for room in rooms.find_all(context):
+        found.append(room)
+        yield Progress(f"Found {counted(len(found), 'room')}")
+    return found
+
+
 def furnish_all(context: Context, seed: int) -> Steps[Outcome | None]:
     """Changing the scene makes Blender evaluate it again, so rooms are written only once all are laid out.
 
     A zone must see the new furniture of the room that it lies in, so it waits for a second round.
     """
     scene, problems = context.scene, list[DebaraError]()
-    names = [room.name for room in stored.rooms_of(scene) or rooms.find_all(context)]
+    names = [room.name for room in stored.rooms_of(scene) or (yield from find_rooms(context))]
     problems += [
         DebaraError(f"{n} is hidden, and was left") for n in names if not stored.is_in_sight(_named(context, n))
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Collection as Many
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 import bpy
 import numpy as np
@@ -11,7 +11,6 @@ from bpy.types import Collection, Context, Object
 
 from ...errors import DebaraError
 from ...geometry.boxes import Array
-from ...survey.floors.soup import reaching_into
 from ...survey.pieces.names import meaning_of
 from ...survey.shapes import Shape
 from ..native.objects import ancestors, booleans_of, mesh_in, world_matrix
@@ -50,7 +49,8 @@ class Inventory:
 
         matrices = column("matrix_world", 4, 4).transpose(0, 2, 1)
         # An object that was disabled or excluded when the file was opened has no world matrix yet.
-        for index in np.flatnonzero((matrices == np.eye(4)).all(axis=(1, 2))):
+        at_the_origin = (matrices == np.eye(4)).all(axis=(1, 2))
+        for index in np.flatnonzero(at_the_origin & (column("matrix_basis", 4, 4) != np.eye(4)).any(axis=(1, 2))):
             matrices[index] = world_matrix(self._objects[index])
         self._bounds = world_bounds(column("bound_box", 8, 3), matrices)
         for index in np.flatnonzero(np.isin(self._uids, list(self._instances.by_maker))):
@@ -191,17 +191,7 @@ def _cropped(copies: Copies, region: Array) -> Copies:
         return copies
     if (np.ptp(copies.bounds[0], axis=0) <= region[1] - region[0]).all():
         return copies
-    return Copies(_crop(copies.geometry, copies.matrices.tobytes(), region.tobytes()), copies.matrices)
-
-
-@lru_cache(32)
-def _crop(geometry: Geometry, matrix: bytes, region: bytes) -> Geometry:
-    transform = np.frombuffer(matrix).reshape(4, 4).astype(np.float32)
-    world = geometry.vertices @ transform[:3, :3].T + transform[:3, 3]
-    kept = reaching_into(np.frombuffer(region).reshape(2, 3), world, geometry.triangles)
-    used, triangles = np.unique(geometry.triangles[kept], return_inverse=True)
-    triangles = triangles.reshape(-1, 3).astype(np.int32)
-    return Geometry(geometry.vertices[used], triangles, geometry.slots[kept], geometry.materials)
+    return Copies(copies.geometry.cropped(copies.matrices[0], region), copies.matrices)
 
 
 def _shapes(parts: Parts, remembered: set[Object]) -> tuple[list[Shape], dict[str, Object]]:

@@ -11,11 +11,13 @@ import numpy as np
 from bpy.types import Collection, Depsgraph, Material, Object, Scene
 
 from ...geometry.boxes import Array
+from ...survey.floors.soup import reaching_into
 from ...survey.shell.building import forget_buildings
 from ..native.app import handle
 from ..native.arrays import material_indices, mesh_arrays
 from ..native.objects import mesh_in
 
+MOST_CROPS = 256
 CUBE = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], float)
 _MAKES_MESHES = {"CURVE", "SURFACE", "FONT", "META"}  # these arrive as instances of a mesh
 _SCATTERS = {"NODES", "PARTICLE_SYSTEM"}
@@ -29,6 +31,7 @@ class Geometry:
     triangles: Array
     slots: Array  # each triangle's material slot
     materials: list[str]  # by slot
+    _crops: dict[bytes, "Geometry"] = field(default_factory=dict)  # they go when the mesh does
 
     @classmethod
     def of(cls, obj: Object) -> "Geometry":
@@ -40,6 +43,18 @@ class Geometry:
             slots = material_indices(mesh)[slots].clip(0, len(obj.material_slots) - 1)
         materials = [slot.material.name if isinstance(slot.material, Material) else "" for slot in obj.material_slots]
         return cls(vertices, triangles, slots, materials or [""])
+
+    def cropped(self, matrix: Array, region: Array) -> "Geometry":
+        """The triangles that reach into a region of the world."""
+        if (key := matrix.tobytes() + region.tobytes()) not in self._crops:
+            if len(self._crops) == MOST_CROPS:
+                self._crops.clear()
+            transform = matrix.astype(np.float32)
+            kept = reaching_into(region, self.vertices @ transform[:3, :3].T + transform[:3, 3], self.triangles)
+            used, corners = np.unique(self.triangles[kept], return_inverse=True)
+            triangles = corners.reshape(-1, 3).astype(np.int32)
+            self._crops[key] = Geometry(self.vertices[used], triangles, self.slots[kept], self.materials)
+        return self._crops[key]
 
     @cached_property
     def corners(self) -> Array:

@@ -1,7 +1,7 @@
 """Reading rooms from the meshes: finding them, and finding them again."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 import bpy
@@ -38,6 +38,7 @@ from .readings import LiveRoom, store
 
 AROUND = 1.5  # metres around a room within which the scene is looked at
 ABOVE = 2.5  # and above its usual height, for a ridge
+SMALLEST_OPEN_SET = 9.0  # m²
 MOST_OF = 0.7
 SAME_AREA = 0.01  # the share by which a room may have changed and be looked for only where it was
 
@@ -104,7 +105,8 @@ def check_later(room: Collection) -> None:
         journal.later(check)
 
 
-def find_all(context: Context) -> list[Collection]:
+def find_all(context: Context) -> Iterator[Collection]:
+    """Each room as it is read."""
     inventory = Inventory(context)
     survey = _overview(context, inventory, _all_sources(context, inventory))
     rooms = []
@@ -120,11 +122,11 @@ def find_all(context: Context) -> list[Collection]:
                 room_settings(room).merged = False
                 store(context, room, reading, objects, set())
         rooms.append(room)
+        yield room
         for other in _rooms_on(context, space, survey.scale):
             if other != room and sharing.is_absorbed_by(other, room):
                 room_settings(other).merged = True
     selection.activate(context, active_room(context.scene) or rooms[0])
-    return rooms
 
 
 def refresh(context: Context, room: Collection, inventory: Inventory | None = None) -> LiveRoom:
@@ -251,7 +253,9 @@ def _room_at(context: Context, space: Space, scale: float, drawn: bool = False) 
 def _new_room(context: Context, reading: Reading) -> Collection:
     space, categories = reading.space, [found.piece.category for found in reading.found]
     width = 2 * shapely.maximum_inscribed_circle(space.floor, 0.05).length
-    room_type = likely_room_type(categories, space.floor.area, width, len(reading.room.doors), space.outdoors)
+    # A set that is open to the camera and has no fittings is no bathroom, however small.
+    area = max(space.floor.area, SMALLEST_OPEN_SET * bool(reading.room.open_sides and not reading.room.doors))
+    room_type = likely_room_type(categories, area, width, len(reading.room.doors), space.outdoors)
     room = add_room(context, room_type)
     # A scale that the artist has confirmed for one room holds for the next one like it.
     if any(room_settings(other).scale == np.float32(reading.scale) for other in rooms_of(context.scene)):

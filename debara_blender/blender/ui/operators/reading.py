@@ -6,13 +6,14 @@ from bpy.props import StringProperty
 from bpy.types import Context, Operator
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from ...commands import exchange
+from ...commands import exchange, flats
+from ...jobs.job import Steps
 from ...jobs.reports import Outcome, counted, first_few
 from ...native.properties import file_property
 from ...scene import rooms, selection
 from ...scene.readings import doubts_of
 from ...store import stored
-from ..actions import Action, named_path
+from ..actions import Action, Modal, named_path
 
 
 class DEBARA_OT_read_room(Action, Operator):
@@ -27,13 +28,13 @@ class DEBARA_OT_read_room(Action, Operator):
         )
 
 
-class DEBARA_OT_find_rooms(Action, Operator):
+class DEBARA_OT_find_rooms(Modal, Operator):
     """List every room of the scene, on all storeys"""
 
     bl_idname, bl_label = "debara.find_rooms", "Find Rooms"
 
-    def run(self, context: Context) -> Outcome:
-        found = rooms.find_all(context)
+    def steps(self, context: Context) -> Steps[Outcome]:
+        found = yield from flats.find_rooms(context)
         doubts = [f"{room.name}: {doubt}" for room in found for doubt in doubts_of(room)]
         return Outcome(f"Found {counted(len(found), 'room')}", first_few(doubts, 2))
 
