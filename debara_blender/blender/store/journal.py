@@ -4,6 +4,7 @@ New data and the settings of the scene and its rooms are covered unasked. Code t
 `touch` first, and code that removes something does so through `discard` or `later`.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -44,9 +45,10 @@ class Journal:
             self._new |= _blocks() - known
 
     def commit(self) -> None:
-        meshes = {mesh_in(obj) for obj in self._discarded}
-        bpy.data.batch_remove(self._discarded)
-        remove_unused(meshes)
+        # In one call, since each looks through the whole file.
+        shown = Counter(map(mesh_in, self._discarded))
+        meshes = [mesh for mesh, count in shown.items() if mesh.users == count and not _is_kept(mesh)]
+        bpy.data.batch_remove([*self._discarded, *meshes])
         for action in self._deferred:
             action()
 
@@ -79,8 +81,12 @@ def discarded() -> set[Object]:
 
 
 def remove_unused(meshes: Iterable[Mesh]) -> None:
+    bpy.data.batch_remove([mesh for mesh in meshes if not (mesh.users or _is_kept(mesh))])
+
+
+def _is_kept(mesh: Mesh) -> bool:
     """A library's meshes stay for the next click; Blender drops them on saving if nothing shows them."""
-    bpy.data.batch_remove([mesh for mesh in meshes if not (mesh.users or mesh.get("debara_asset"))])
+    return bool(mesh.get("debara_asset"))
 
 
 def later(action: Callable[[], None]) -> None:
