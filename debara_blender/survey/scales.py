@@ -46,11 +46,12 @@ def likely_scale(shapes: list[Shape], claimed: float, building_at: Callable[[flo
         enclosed = [room for room in rooms if room.enclosed]
         if guess == claimed == scale and (len(enclosed) > 1 or any(building.shell(room).gaps for room in enclosed)):
             return scale
-        if error < 0.3 and fit > CONVINCING and (guess == claimed or max(room.walled for room in rooms) > 0.9):
+        is_well_attested = len(named) > 1 or max(room.walled for room in rooms) > 0.9
+        if error < 0.3 and fit > CONVINCING and (guess == claimed or is_well_attested):
             return scale
         # At a wrong guess the insides of cupboards pass for rooms, and those are small.
         volume = sum(room.floor.area * room.height * room.walled**3 for room in rooms) / guess**3
-        if (score := math.log(volume + 1e-12) + fit - 0.3 * error) > best_score:
+        if (score := math.log(volume + 1e-12) + 1.5 * fit - 0.5 * error) > best_score:
             best, best_score = scale, score
     return best or (_elected(named, claimed)[0] if named else _scale_of_a_bare_floor(building_at(claimed)))
 

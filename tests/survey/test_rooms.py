@@ -176,11 +176,14 @@ def test_an_open_leaf_makes_no_second_door():
 
 
 @pytest.mark.parametrize("noise", [0.001, 0.004, 0.012])
-def test_a_rough_scan(noise):
-    ring = shapely.segmentize(shapely.box(0, 0, 4, 3.5).exterior, 0.1)
-    walls = [face for z in np.arange(25) / 10 for face in fence([ring], z, z + 0.1)]
-    floor = [face for x in range(40) for y in range(35) for face in sheet(shapely.box(x, y, x + 1, y + 1), 0)]
-    site = site_of([*walls, *([(x / 10, y / 10, 0) for x, y, _ in face] for face in floor)])
+@pytest.mark.parametrize("furnished", [False, True])
+def test_a_rough_scan(noise, furnished):
+    """A scanner sees no floor under a bed, and no wall behind it."""
+    outline, bed = shapely.box(0, 0, 4, 3.5), shapely.box(0, 0, 2 * furnished, 1.6)
+    rings = [shapely.segmentize((outline - bed if z < 5 else outline).exterior, 0.1) for z in range(25)]
+    walls = [face for z, ring in enumerate(rings) for face in fence([ring], z / 10, z / 10 + 0.1)]
+    tiles = [shapely.box(x / 10, y / 10, x / 10 + 0.1, y / 10 + 0.1) for x in range(40) for y in range(35)]
+    site = site_of([*walls, *(face for tile in tiles for face in sheet(tile, 0.5 * bed.contains(tile.centroid)))])
 
     def roughened(points):
         welded, index = np.unique(points.round(4), axis=0, return_inverse=True)
@@ -190,7 +193,7 @@ def test_a_rough_scan(noise):
     (space,) = survey.rooms()
     room = survey.read(space).room
     assert (space.floor.area, space.level) == (pytest.approx(14, rel=0.04), pytest.approx(0, abs=0.02))
-    assert (room.doors, room.windows, room.pieces) == ((), (), ())
+    assert (room.doors, room.windows, len(room.pieces)) == ((), (), furnished)
 
 
 def test_a_leaning_wall_bounds_the_room_where_it_is_closest():

@@ -15,13 +15,15 @@ KNEE, LINTEL = 0.3, 2.2  # metres above the floor
 TALL = 2.36  # what reaches this high is no furniture
 UNDER_THE_CEILING = 0.08
 RAFTER = 0.28  # what stays this close under a roof is part of it
+# Shares of a rough wall's height at which it must show. A scanner does not see the wall behind furniture.
+ALL_THE_WAY_UP, ABOVE_THE_FURNITURE = (0.5, 0.95, 0.8, 0.65, 0.33, 0.15), (0.82, 0.76)
 ROUGH_CELL = 0.12  # how far a scanned or leaning wall may stray between two sections
 
 _KNEE, _HEAD, _LINTEL, _TOP = 1, 2, 4, 8  # the sections that a stretch of wall can appear in
 _WALL = _KNEE | _TOP
 
 
-def wall_lines(soup: Soup, level: float, height: float, planes: Sequence[Plane]) -> Array:
+def wall_lines(soup: Soup, level: float, height: float, planes: Sequence[Plane], is_a_scan: bool) -> Array:
     """[K, 2]: straight stretches of wall, carried on through their doors and windows by the lintels and sills.
 
     A wall shows both at knee height and under the ceiling. Furniture lacks the one; beams and lamps lack the other.
@@ -52,7 +54,9 @@ def wall_lines(soup: Soup, level: float, height: float, planes: Sequence[Plane])
     long_walls = as_one(walls[abs(walls[:, 1] - walls[:, 0]) > 0.3])
     lintels = lintels[shapely.dwithin(long_walls, shapely.points(as_xy(lintels)), 0.1).all(axis=1)]
     plinths = _plinths(lines[(seen & _WALL == _KNEE) & (lengths > 1.5)], lines[seen & _TOP > 0], long_walls)
-    return np.concatenate([walls, lintels, plinths, _rough_walls(soup, level, min(top, TALL), long_walls)])
+    heights = level + min(top, TALL) * np.array(ABOVE_THE_FURNITURE if is_a_scan else ALL_THE_WAY_UP)
+    rough = _rough_walls(soup, heights, MultiLineString() if is_a_scan else long_walls)
+    return np.concatenate([walls, lintels, plinths, rough])
 
 
 def as_one(lines: Array) -> MultiLineString:
@@ -91,9 +95,9 @@ def _ending_at(soup: Soup, roof: Plane, level: float) -> Array:
     return np.stack(soup.cut(near, (soup.low[near] + soup.high[near]) / 2), axis=1)
 
 
-def _rough_walls(soup: Soup, level: float, top: float, known: shapely.Geometry) -> Array:
-    """Where no straight wall is, what shows in about one place all the way up: a scan, or a leaning mesh."""
-    sections = [soup.section(level + share * top, soup.steep)[0] for share in (0.5, 0.95, 0.8, 0.65, 0.33, 0.15)]
+def _rough_walls(soup: Soup, heights: Array, known: shapely.Geometry) -> Array:
+    """Where no straight wall is, what shows in about one place at all these heights: a scan, or a leaning mesh."""
+    sections = [soup.section(height, soup.steep)[0] for height in heights]
     ends = sections[0]
     for other in sections[1:]:
         counts = (abs(other[:, 1] - other[:, 0]).clip(max=50) / ROUGH_CELL).astype(int) + 1

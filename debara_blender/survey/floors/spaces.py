@@ -9,13 +9,14 @@ from ...geometry.boxes import Array, Boxes
 from .columns import HEADROOM, SPOT_AREA, Hits
 from .sections import KNEE
 from .soup import Soup
-from .storeys import Space, Storey
+from .storeys import EVEN, ROUGH, Space, Storey
 
-EVEN, ROUGH = 0.035, 0.12  # metres by which a modelled floor and a scanned one may differ from their level
 LEAST_STANDING_ROOM = 0.25  # m², away from the edges
 MOST_LEVELS = 200
 THICKEST_CORE = 1.6
 SMALLEST_SET = 6.0  # m²; a smaller open corner near a house is between two planes of a tree
+LARGEST_SET = 100.0
+SLENDER = 21  # the square of the outline over the area: 16 for a square, 21 for sides of 1 to 3
 SMALLEST_GALLERY = 4.0  # m²; a smaller floor in a room's airspace is the top of a cupboard
 
 
@@ -39,7 +40,7 @@ def _floor_levels(soup: Soup, spots: Hits) -> list[tuple[float, float]]:
             break
         core = left[alike.argmax() + np.arange(alike.max())]
         level = float(np.median(core.z))
-        is_even = soup.is_flat[core.triangle].mean() > 0.8 and np.quantile(abs(core.z - level), 0.4) < 1e-3
+        is_even = soup.is_flat[core.triangle].mean() > 0.8 and np.quantile(abs(core.z - level), 0.4) < 3e-4
         tolerance = EVEN if is_even else ROUGH
         here = abs(left.z - level) <= tolerance
         # A slope, or the fringe of a rough floor, has as much just above and below.
@@ -120,7 +121,8 @@ def _with_doubts(soup: Soup, spaces: list[Space], openings: Boxes) -> list[Space
         if enclosed and not space.covered and space.floor.area < SMALLEST_SET:
             return True
         if beside:
-            return space.walled < 0.7
+            is_the_main_room = max(room.floor.area for room in beside) < space.floor.area < LARGEST_SET
+            return space.walled < (0.4 if space.covered and is_the_main_room else 0.7)
         stands_apart = space.walls.is_empty or not space.floor.dwithin(space.walls, 0.3)
         is_bare = stands_apart and any(abs(room.level - space.level) < EVEN for room in real if room.walled > 0.45)
         return best > 0.2 and _standing(space) < min(0.45, best - 0.1) and not is_bare
@@ -132,5 +134,7 @@ def _is_a_core(soup: Soup, space: Space, openings: Boxes) -> bool:
     floor = space.floor
     if not floor.buffer(-THICKEST_CORE / 2).is_empty or soup.faced(floor.exterior, space.level + KNEE) < 0.97:
         return False
+    if space.has_a_floor and floor.length**2 < SLENDER * floor.area and not floor.buffer(-0.5).is_empty:
+        return False  # a closet behind a closed door
     doors: Array = openings[abs(openings.bottom - space.level) < 0.3].footprints()
     return not shapely.dwithin(floor, doors, 0.3).any()

@@ -16,6 +16,7 @@ from .sections import KNEE, TALL, as_one, parapet_lines, usual_top, wall_lines
 from .soup import Soup
 from .walls import SKIN, clear_of, enclosed_cells, solid_walls
 
+EVEN, ROUGH = 0.035, 0.12  # metres by which a modelled floor and a scanned one may differ from their level
 SMALLEST_ROOM = 1.2  # m²
 LARGEST_BALCONY = 60.0
 BESIDE_THE_WALL = 0.25  # a balcony's parapet may run along the house too
@@ -56,7 +57,7 @@ class Storey:
         self._openings = openings[(openings.bottom < level + 1.2) & (openings.top > level + 1.5)]
         self._ground = soup.shadow(soup.lying_at(level, tolerance)) if tolerance else Polygon()
         self._walls: BaseGeometry = Polygon()
-        self._height = 0.0
+        self._height, self._is_a_scan = 0.0, tolerance > EVEN
 
     def spaces(self) -> list[Space]:
         cells = self._find_walls()
@@ -77,7 +78,7 @@ class Storey:
         heights = [float(ceiling or max(min(top, 3.2), TALL + 0.1))]
         heights += [top] * bool(LOWEST_WALL < top < min(heights[0], TALL + 0.1) - 0.02)
         for height in heights:
-            lines = wall_lines(soup, level, height, planes)
+            lines = wall_lines(soup, level, height, planes, self._is_a_scan)
             walls = solid_walls(np.concatenate([lines, self._lines_of_openings(lines)]))
             cells = enclosed_cells(walls)
             if cells or height == heights[0] or height >= HEADROOM or self._walls.is_empty:
@@ -119,7 +120,8 @@ class Storey:
 
     def _is_a_void(self, part: Polygon, hits: Hits) -> bool:
         """A stairwell or another level; not a hole in a scanned floor, under a bed."""
-        return part.area > 6 or hits.within(part).between(self.level - 0.1, self.level + 1.2).area < 0.5 * part.area
+        is_large = part.area > 6 and not self._is_a_scan
+        return is_large or hits.within(part).between(self.level - 0.1, self.level + 1.2).area < 0.5 * part.area
 
     def _is_stood_on(self, floor: Polygon) -> bool:
         sampled = max(self._hits.within(floor).area, 0.1 * floor.area)
@@ -173,7 +175,7 @@ class Storey:
         around = shapely.line_interpolate_point(floor.exterior, np.linspace(0, 1, 200), normalized=True)
         walled = float(shapely.dwithin(self._walls, around, 0.08).mean())
         if len(spots):  # the floor, and not a rug on it or the bottom of its joints
-            level = float(np.quantile(spots.z, 0.5 if self._tolerance > 0.05 else 0.15, method="nearest"))
+            level = float(np.quantile(spots.z, 0.5 if self._is_a_scan else 0.15, method="nearest"))
         ceiling = usual_height(spots) if len(spots) else self._ceiling_over(floor)
         height = ceiling - level if ceiling else 0.0
         if not ceiling and walled > 0.2:

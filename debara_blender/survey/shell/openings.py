@@ -55,8 +55,8 @@ class _Wall:
         # Above a low wall or a slope there is nothing, and no window either.
         self.under_a_lintel = np.maximum.accumulate((~self.clear)[::-1], axis=0)[::-1]
         # Both faces have a hole, so it is no niche. A rough or leaning wall has no faces to go by.
-        is_plane = elevation.has_face.sum() > 0.8 * np.count_nonzero(abs(face - elevation.plane) < 0.02)
-        self.cut_out = ~(elevation.has_face | elevation.has_far_face) & is_plane & self.in_view
+        self.is_plane = elevation.has_face.sum() > 0.8 * np.count_nonzero(abs(face - elevation.plane) < 0.02)
+        self.cut_out = ~(elevation.has_face | elevation.has_far_face) & self.is_plane & self.in_view
 
     def _headroom(self, ceilings: Ceilings) -> Array:
         """At each column."""
@@ -97,7 +97,7 @@ class _Wall:
         front = self.image.front - self.image.plane
         panel = ((front < -FLUSH) | self.cut_out) & (front > -THICKEST_LEAF)
         panel |= ~self.image.has_face & (front > FLUSH) & (front < THICKEST_LEAF)
-        panel &= self.in_view
+        panel &= self.in_view & self.is_plane
         tall = (self.image.heights > 0.1) & (self.image.heights < LEAF_HEIGHTS[0] - 0.05)
         foot = tall & (self.image.heights < 0.3)  # a window has wall there
         columns = (panel[tall].mean(axis=0) > 0.7) & (panel[foot].mean(axis=0) > 0.7)
@@ -119,9 +119,14 @@ class _Wall:
         glass_columns = _closed(columns & self.glazed.any(axis=0), int(MULLION / image.column))
         for first, end in runs_of((columns | glass_columns) & ~taken):
             rows = np.flatnonzero(pane[:, first:end].mean(axis=1) > 0.4)
-            if len(rows) * ROW >= LOWEST_WINDOW:
+            if len(rows) * ROW >= LOWEST_WINDOW and not self._was_hidden(rows, first, end):
                 is_sure = (self.glazed | self.clear)[rows, first:end].mean() > 0.5
                 yield from self._gap(Role.WINDOW, first, end, sill=rows[0] * ROW, is_sure=is_sure)
+
+    def _was_hidden(self, rows: Array, first: int, end: int) -> bool:
+        """A low hole from the floor up is where furniture stood before a scanned wall."""
+        is_low = rows[0] * ROW < 0.2 and rows[-1] * ROW < 1.3
+        return bool(is_low and not self.glazed[rows, first:end].any())
 
     def _between_walls(self) -> Array:
         """A window with no lintel has tall wall on both sides."""
