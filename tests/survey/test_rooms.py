@@ -169,6 +169,14 @@ def test_a_door_on_a_wall_with_no_hole(door):
     assert [sorted([each.start[0], each.end[0]]) for each in reading.room.doors] == [pytest.approx([1, 1.85], abs=0.03)]
 
 
+@pytest.mark.parametrize("recess", [0.005, 0.015, 0.05])
+def test_a_closed_leaf_in_a_short_wall_is_a_door(recess):
+    room = replace(ROOM, floor=((0, 0), (2, 0), (2, 4), (0, 4)), doors=(Opening((0.5, 0), (1.4, 0)),), windows=())
+    site = site_of(block(0.5, 1.4, -recess - 0.04, -recess, 0, 2.1), room=room)
+    (reading,) = readings(site)
+    assert len(reading.room.doors) == 1
+
+
 def test_an_open_leaf_makes_no_second_door():
     room = replace(ROOM, doors=(Opening((0.05, 0), (0.85, 0)),))
     (reading,) = readings(site_of((block(0.05, 0.09, 0, 0.8, 0, 2.03), "Door"), room=room))

@@ -55,8 +55,8 @@ class _Wall:
         # Above a low wall or a slope there is nothing, and no window either.
         self.under_a_lintel = np.maximum.accumulate((~self.clear)[::-1], axis=0)[::-1]
         # Both faces have a hole, so it is no niche. A rough or leaning wall has no faces to go by.
-        self.is_plane = elevation.has_face.sum() > 0.8 * np.count_nonzero(abs(face - elevation.plane) < 0.02)
-        self.cut_out = ~(elevation.has_face | elevation.has_far_face) & self.is_plane & self.in_view
+        self.flatness = elevation.has_face.sum() / max(1, np.count_nonzero(abs(face - elevation.plane) < 0.02))
+        self.cut_out = ~(elevation.has_face | elevation.has_far_face) & (self.flatness > 0.8) & self.in_view
 
     def _headroom(self, ceilings: Ceilings) -> Array:
         """At each column."""
@@ -97,7 +97,7 @@ class _Wall:
         front = self.image.front - self.image.plane
         panel = ((front < -FLUSH) | self.cut_out) & (front > -THICKEST_LEAF)
         panel |= ~self.image.has_face & (front > FLUSH) & (front < THICKEST_LEAF)
-        panel &= self.in_view & self.is_plane
+        panel &= self.in_view & (self.flatness > 0.3)  # a flush leaf takes its share of a short wall
         tall = (self.image.heights > 0.1) & (self.image.heights < LEAF_HEIGHTS[0] - 0.05)
         foot = tall & (self.image.heights < 0.3)  # a window has wall there
         columns = (panel[tall].mean(axis=0) > 0.7) & (panel[foot].mean(axis=0) > 0.7)
