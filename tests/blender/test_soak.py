@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import compress
 
 from benchmarks.soak import Soak
@@ -19,6 +20,9 @@ def test_the_soak_notices_a_breach(monkeypatch):
 
 
 def test_the_soak_notices_an_overlap(monkeypatch):
-    monkeypatch.setattr(variations, "_refitted", lambda fitter, layout, free, _: list(compress(layout, free)))
+    def heaped(fitter, layout, free, _):
+        return [replace(piece, position=layout[0].position) for piece in compress(layout, free)]
+
+    monkeypatch.setattr(variations, "_refitted", heaped)
     soak = Soak(seed=1)
-    assert any("overlap" in "".join(soak.breaches) for _ in soak.run(200))
+    assert any("overlap" in "".join(soak.breaches) for _ in soak.run(80))
