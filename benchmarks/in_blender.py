@@ -15,6 +15,7 @@ import debara_blender
 from debara_blender.blender.commands import furnish
 from debara_blender.blender.jobs.client import worker
 from debara_blender.blender.scene import rooms
+from debara_blender.blender.store.settings import room_settings
 from debara_blender.layout.room import Answer, Room
 from samples.modelling import add_room, floor_of
 
@@ -34,7 +35,7 @@ def operator_overhead(briefs: Sequence[Room]) -> str:
             bpy.ops.wm.read_homefile(use_empty=True)
             add_room(replace(brief, height=2.6))
             bpy.context.scene.cursor.location = (*floor_of(brief).point_on_surface().coords[0], 0)
-            furnish.write_list(rooms.read_here(bpy.context).collection, brief.pieces, suggested=False)
+            furnish.write_list(room_settings(rooms.read_here(bpy.context).collection), brief.pieces, suggested=False)
             bpy.ops.debara.generate(seed=0)
             with patch.object(worker, "call", recorded):
                 started = time.perf_counter()
@@ -55,7 +56,7 @@ def showing_time(room: Room, reference: float) -> str:
     try:
         bpy.ops.wm.read_homefile(use_empty=True)
         add_room(room)
-        furnish.write_list(rooms.read_here(bpy.context).collection, room.pieces[:40:2], suggested=False)
+        furnish.write_list(room_settings(rooms.read_here(bpy.context).collection), room.pieces[:40:2], suggested=False)
         ops = bpy.ops.debara
         ops.generate(seed=0)
         ops.generate(seed=1)
